@@ -1,0 +1,109 @@
+package exectest
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"testing"
+
+	"github.com/gluten-go/gluten-go/native/fault"
+	"github.com/gluten-go/gluten-go/native/host"
+	"github.com/gluten-go/gluten-go/native/memory"
+	"github.com/gluten-go/gluten-go/native/vector"
+	"github.com/gluten-go/gluten-go/native/vector/vectortest"
+)
+
+// Host is a host.Host in memory. Its maps are keyed by port.
+type Host struct {
+	Batches map[int][]*vector.Batch
+	Bytes   map[int][]byte
+	// Written has the bytes of each partition.
+	Written map[int]map[int][]byte
+	// Expression stands in for Catalyst, one row at a time.
+	Expression func(expression int, args vectortest.Row) (any, error)
+	// RefuseSharing makes Share act as if storage memory were full.
+	RefuseSharing bool
+	// SpillFiles counts the files created.
+	SpillFiles int
+
+	account *memory.Account
+	shared  map[string]any
+}
+
+// NewHost returns a host with empty ports.
+func NewHost(tb testing.TB) *Host {
+	return &Host{
+		Batches: map[int][]*vector.Batch{}, Bytes: map[int][]byte{}, Written: map[int]map[int][]byte{},
+		account: vectortest.NewAccount(tb), shared: map[string]any{},
+	}
+}
+
+// ReadBatch implements host.Host.
+func (h *Host) ReadBatch(port int, into *vector.Table) bool {
+	batches := h.Batches[port]
+	if len(batches) == 0 {
+		return false
+	}
+	into.Append(batches[0], nil)
+	h.Batches[port] = batches[1:]
+	return true
+}
+
+// Reader implements host.Host.
+func (h *Host) Reader(port int) io.Reader { return bytes.NewReader(h.Bytes[port]) }
+
+// Write implements host.Host.
+func (h *Host) Write(port, partition int, data []byte) {
+	if h.Written[port] == nil {
+		h.Written[port] = map[int][]byte{}
+	}
+	h.Written[port][partition] = append(h.Written[port][partition], data...)
+}
+
+type localFile struct{ *os.File }
+
+func (localFile) Prefetch([]host.Range) {}
+
+// OpenFile implements host.Host, for local paths.
+func (h *Host) OpenFile(_ int, path string) host.File {
+	file, err := os.Open(path)
+	fault.Check(err)
+	return localFile{file}
+}
+
+// Evaluate implements host.Host.
+func (h *Host) Evaluate(expression int, args *vector.Batch, into *vector.Builder) {
+	values := make([]any, args.Len)
+	for i, row := range vectortest.Rows(args) {
+		value, err := h.Expression(expression, row)
+		if err == nil {
+			values[i] = value
+			continue
+		}
+		if into.Failures == nil {
+			into.Failures = make([]error, args.Len)
+		}
+		into.Failures[i] = err
+	}
+	into.Append(vectortest.Flat(h.account, into.Type, values...), nil)
+}
+
+// CreateSpillFile implements host.Host.
+func (h *Host) CreateSpillFile() host.SpillFile {
+	h.SpillFiles++
+	return &spillFile{}
+}
+
+type spillFile struct{ bytes.Buffer }
+
+func (f *spillFile) Open() io.ReadCloser { return io.NopCloser(bytes.NewReader(f.Bytes())) }
+
+func (f *spillFile) Remove() { f.Buffer = bytes.Buffer{} }
+
+// Share implements host.Host.
+func (h *Host) Share(_ int, key string, build func(*memory.Account) any) any {
+	if !h.RefuseSharing && h.shared[key] == nil {
+		h.shared[key] = build(h.account)
+	}
+	return h.shared[key]
+}

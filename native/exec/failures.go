@@ -1,0 +1,42 @@
+package exec
+
+import (
+	"github.com/gluten-go/gluten-go/native/fault"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+type failureRaiser struct {
+	input   Operator
+	columns []int
+	pending error
+}
+
+// RaiseFailures stands below an operator that uses the values of columns. It yields the rows before the
+// first that failed in one of them, so that a limit can still hide it, and raises at the next pull.
+func RaiseFailures(input Operator, columns []int) Operator {
+	return &failureRaiser{input: input, columns: columns}
+}
+
+func (r *failureRaiser) Next() *vector.Batch {
+	fault.Check(r.pending)
+	batch := r.input.Next()
+	if batch == nil {
+		return nil
+	}
+	clean := batch.Len
+	for _, column := range r.columns {
+		failures := batch.Columns[column].Failures
+		for row := range min(len(failures), clean) {
+			if failures[row] != nil {
+				clean, r.pending = row, failures[row]
+				break
+			}
+		}
+	}
+	if clean == 0 {
+		fault.Raise(r.pending)
+	}
+	return batch.Slice(0, clean)
+}
+
+func (r *failureRaiser) PushFilter(column int, filter KeyFilter) { PushFilter(r.input, column, filter) }

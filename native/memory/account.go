@@ -1,0 +1,138 @@
+package memory
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gluten-go/gluten-go/native/invariants"
+)
+
+// Slack is how many bytes past the capacity of any allocation may be read and overwritten, so that loops
+// can move whole words and vectors.
+const Slack = 64
+
+// An Account owns allocations and frees them together. One operator uses it, from one thread at a time.
+type Account struct {
+	pool     *Pool
+	name     string
+	parent   *Account
+	children []*Account
+	blocks   map[uintptr][]byte
+	used     atomic.Int64 // includes the children's
+	peak     int64
+
+	spillMu sync.Mutex
+	spill   func()
+}
+
+// Child returns an account whose bytes count towards a's but can be freed apart from them.
+func (a *Account) Child() *Account {
+	child := &Account{pool: a.pool, name: a.name, parent: a}
+	a.children = append(a.children, child)
+	return child
+}
+
+// Used returns the bytes that the account and its children hold.
+func (a *Account) Used() int64 { return a.used.Load() }
+
+// Peak returns the most that Used has been.
+func (a *Account) Peak() int64 { return a.peak }
+
+// Fits reserves room for the account to grow by bytes. An operator asks before it takes on more state,
+// and spills on a refusal. Allocating without asking raises an out-of-memory error instead.
+func (a *Account) Fits(bytes int64) bool {
+	if limit := a.pool.SpillThreshold; limit > 0 && a.Used()+bytes > limit {
+		return false
+	}
+	return a.pool.makeRoom(bytes) == 0
+}
+
+// AllowSpill lets any thread call spill until ForbidSpill returns. The function may touch only state that
+// its operator leaves alone until then, and must free nothing that a batch in use points to.
+func (a *Account) AllowSpill(spill func()) {
+	a.spillMu.Lock()
+	defer a.spillMu.Unlock()
+	a.spill = spill
+}
+
+// ForbidSpill waits for a running spill and prevents further ones.
+func (a *Account) ForbidSpill() { a.AllowSpill(nil) }
+
+func (a *Account) spillIfIdle() int64 {
+	if !a.spillMu.TryLock() {
+		return 0
+	}
+	defer a.spillMu.Unlock()
+	if a.spill == nil {
+		return 0
+	}
+	before := a.Used()
+	a.spill()
+	return max(before-a.Used(), 0)
+}
+
+func (a *Account) record(bytes int64) {
+	for ; a != nil; a = a.parent {
+		a.peak = max(a.peak, a.used.Add(bytes))
+	}
+}
+
+func (a *Account) allocate(size int) []byte {
+	size = roundUp(size+Slack, alignment)
+	a.pool.charge(int64(size), a.name)
+	block := processHeap.allocate(size)
+	a.record(int64(size))
+	if a.blocks == nil {
+		a.blocks = map[uintptr][]byte{}
+	}
+	a.blocks[address(block)] = block
+	scramble(block)
+	return block[:size-Slack]
+}
+
+func (a *Account) free(start uintptr) {
+	block, owned := a.blocks[start]
+	if !owned {
+		panic("memory: " + a.name + " freed a block that it does not own")
+	}
+	delete(a.blocks, start)
+	scramble(block)
+	processHeap.release(block)
+	a.record(-int64(len(block)))
+	a.pool.credit(int64(len(block)))
+}
+
+// scramble makes reads of uninitialized or freed memory show in tests.
+func scramble(block []byte) {
+	if invariants.Enabled {
+		block[0] = 0xA5
+		for filled := 1; filled < len(block); filled *= 2 {
+			copy(block[filled:], block[:filled])
+		}
+	}
+}
+
+// FreeAll frees every allocation, and closes the children. The account stays usable.
+func (a *Account) FreeAll() {
+	for len(a.children) > 0 {
+		a.children[len(a.children)-1].Close()
+	}
+	for start := range a.blocks {
+		a.free(start)
+	}
+}
+
+// Close frees everything and ends the account.
+func (a *Account) Close() {
+	a.ForbidSpill()
+	a.FreeAll()
+	isThis := func(other *Account) bool { return other == a }
+	if a.parent != nil {
+		a.parent.children = slices.DeleteFunc(a.parent.children, isThis)
+		return
+	}
+	a.pool.mu.Lock()
+	defer a.pool.mu.Unlock()
+	a.pool.accounts = slices.DeleteFunc(a.pool.accounts, isThis)
+}

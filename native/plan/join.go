@@ -1,0 +1,7 @@
+package plan
+
+import (
+	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
+)
+
+func (c *compiler) hashJoin(*pb.HashJoinRel, options) node { panic("not built") }

@@ -1,0 +1,50 @@
+package vector
+
+import "github.com/gluten-go/gluten-go/native/kernel"
+
+// IntegerAt returns one value of a flat vector whose type IsInteger.
+func IntegerAt(v *Vector, row int) int64 {
+	switch v.Width {
+	case 1:
+		return int64(Values[int8](v)[row])
+	case 2:
+		return int64(Values[int16](v)[row])
+	case 4:
+		return int64(Values[int32](v)[row])
+	default:
+		return Values[int64](v)[row]
+	}
+}
+
+// Integers returns the values of a vector whose type IsInteger, in any encoding: the vector's own where
+// they are flat int64s, and otherwise a copy in scratch, which must have room for them.
+func Integers(v *Vector, scratch []int64) []int64 {
+	leaf := v.Leaf()
+	if leaf == v && v.Width == 8 {
+		return Values[int64](v)
+	}
+	scratch = scratch[:v.Len]
+	switch leaf.Width {
+	case 1:
+		extend(scratch, Values[int8](leaf), v.Indices)
+	case 2:
+		extend(scratch, Values[int16](leaf), v.Indices)
+	case 4:
+		extend(scratch, Values[int32](leaf), v.Indices)
+	default:
+		kernel.Gather(scratch, Values[int64](leaf), v.Indices)
+	}
+	return scratch
+}
+
+func extend[T int8 | int16 | int32](dst []int64, src []T, rows []int32) {
+	if rows == nil {
+		for i, value := range src[:len(dst)] {
+			dst[i] = int64(value)
+		}
+		return
+	}
+	for i, row := range rows[:len(dst)] {
+		dst[i] = int64(*kernel.At(src, row))
+	}
+}
