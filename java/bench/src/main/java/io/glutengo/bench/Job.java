@@ -1,0 +1,30 @@
+package io.glutengo.bench;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one engine's JVM is to do.
+ *
+ * @param settings Spark's or DuckDB's
+ * @param tables the directory of each table's Parquet files
+ * @param out where each query's result and plan go
+ */
+record Job(
+    Engine engine,
+    Map<String, String> settings,
+    Map<String, Path> tables,
+    List<Query> warmUps,
+    List<Query> queries,
+    int runs,
+    Path out) {
+
+  Path resultFile(Query query) {
+    return out.resolve(query.name() + ".json");
+  }
+
+  static Path planFile(Path out, String queryName) {
+    return out.resolve(queryName + ".plan.txt");
+  }
+}
