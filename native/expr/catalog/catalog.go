@@ -1,0 +1,34 @@
+// Package catalog owns the one list of function families. It imports expr and the packages below it.
+package catalog
+
+import (
+	"slices"
+
+	"github.com/gluten-go/gluten-go/native/capability"
+	"github.com/gluten-go/gluten-go/native/expr"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+var functions = slices.Concat([]expr.Function{})
+
+var functionsByName = func() map[string][]expr.Function {
+	byName := map[string][]expr.Function{}
+	for _, function := range functions {
+		byName[function.Name] = append(byName[function.Name], function)
+	}
+	return byName
+}()
+
+// NewCompiler returns a compiler that knows every function, for expressions over columns of these types.
+func NewCompiler(input []*vector.Type) *expr.Compiler {
+	return expr.NewCompiler(functionsByName, input)
+}
+
+// Signatures returns those of every function.
+func Signatures() []capability.Signature {
+	signatures := make([]capability.Signature, len(functions))
+	for i, function := range functions {
+		signatures[i] = function.Signature
+	}
+	return signatures
+}

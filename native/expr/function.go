@@ -1,0 +1,68 @@
+package expr
+
+import (
+	"github.com/gluten-go/gluten-go/native/capability"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+// A Function is one signature of a Catalyst class, with the kernel that computes it.
+type Function struct {
+	capability.Signature
+	// Bind returns the kernel for one use of the function in a plan, or nil to leave every row to Spark.
+	Bind  func(site *Site) Kernel
+	Nulls NullRule
+	// Cheap says that computing a row costs about as little as skipping it.
+	Cheap bool
+
+	// form stands in for Bind where arguments are computed on only some rows.
+	form func(*scope, *slot) *vector.Vector
+}
+
+// A Kernel computes a function on all rows of a call, null or not, and returns the result: usually
+// Call.Result. All tasks share it, so it keeps nothing between calls.
+type Kernel func(call *Call) *vector.Vector
+
+// A NullRule says what a null argument does, and so which failed arguments Spark would have reached.
+type NullRule uint8
+
+// The rules.
+const (
+	// StopAtNull makes the result null, and Spark computes no further argument.
+	StopAtNull NullRule = iota
+	// DivisorFirst is StopAtNull from the right. Unless the option evalMode is ANSI, a zero stops as well.
+	DivisorFirst
+	// NullAfterAll makes the result null, but Spark computes every argument.
+	NullAfterAll
+	// KernelSeesNulls leaves nulls to the kernel. Spark computes every argument.
+	KernelSeesNulls
+)
+
+// A Site is one use of a function in a plan.
+type Site struct {
+	Args []*Node
+	Type *vector.Type
+	// Options has the values of the signature's Options.
+	Options map[string]string
+	// Catalyst numbers the expression that computes deferred rows.
+	Catalyst int
+	// Volatile says that Spark must see exactly the rows that it would have seen by itself.
+	Volatile bool
+	// NeverDefers is set by Bind where the types rule out what the signature's Defers describes.
+	NeverDefers bool
+}
+
+// IsANSI reports whether the option evalMode asks for errors in place of nulls.
+func (s *Site) IsANSI() bool { return s.Options["evalMode"] == "ANSI" }
+
+// Always returns the Bind of a kernel that is the same at every site.
+func Always(kernel Kernel) func(*Site) Kernel { return func(*Site) Kernel { return kernel } }
+
+func (f *Function) matches(site *Site) bool {
+	types := make([]*vector.Type, len(site.Args))
+	for i, arg := range site.Args {
+		if types[i] = arg.Type; f.Argument(i)&capability.Literal != 0 && !arg.IsLiteral() {
+			return false
+		}
+	}
+	return f.Accepts(types) && f.Results().Has(site.Type.Kind)
+}
