@@ -1,0 +1,84 @@
+package block
+
+import (
+	"errors"
+	"io"
+
+	"github.com/gluten-go/gluten-go/native/fault"
+	"github.com/gluten-go/gluten-go/native/memory"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+// A Reader yields the rows of a stream as batches, merging small blocks. It raises fault.CorruptBlock on damage.
+type Reader struct {
+	// BytesRead counts what the source has given.
+	BytesRead int64
+
+	source  io.Reader
+	limits  Limits
+	decoder decoder
+	table   *vector.Table
+	emitted int
+	buffer  []byte
+	unread  []byte // the end of buffer's contents
+	ended   bool
+}
+
+// NewReader returns a reader that asks its source for up to bufferSize bytes at a time, or for a whole block.
+func NewReader(account *memory.Account, types []*vector.Type, source io.Reader, limits Limits, bufferSize int) *Reader {
+	return &Reader{
+		source: source, limits: limits, decoder: decoder{account: account},
+		table: vector.NewTable(account, types), buffer: memory.Make[byte](account, max(bufferSize, headerSize)),
+	}
+}
+
+// Next returns a batch that is valid until the next call, or nil at the end.
+func (r *Reader) Next() *vector.Batch {
+	if r.emitted == r.table.Len {
+		r.table.Reset()
+		r.emitted = 0
+		if r.decodeBlocks(); r.table.Len == 0 {
+			return nil
+		}
+	}
+	from := r.emitted
+	r.emitted = min(from+r.limits.Rows, r.table.Len)
+	return r.table.Slice(from, r.emitted)
+}
+
+func (r *Reader) decodeBlocks() {
+	for footprint := 0; r.table.Len < r.limits.Rows && r.fill(headerSize); {
+		h := parseHeader(r.unread)
+		footprint += h.footprint
+		if r.table.Len > 0 && (r.table.Len+h.rows > r.limits.Rows || footprint > r.limits.Bytes) {
+			return
+		}
+		r.fill(headerSize + h.size)
+		r.decoder.appendBlock(r.table, h, r.unread[headerSize:][:h.size])
+		r.unread = r.unread[headerSize+h.size:]
+	}
+}
+
+// fill makes n bytes unread, or returns false if the stream ends with none. The buffer grows only as
+// bytes arrive, so a false size cannot make it large.
+func (r *Reader) fill(n int) bool {
+	if len(r.unread) >= n {
+		return true
+	}
+	have := copy(r.buffer, r.unread)
+	for have < n && !r.ended {
+		if have == len(r.buffer) {
+			r.buffer = memory.Grow(r.decoder.account, r.buffer, 2*have)
+		}
+		count, err := r.source.Read(r.buffer[have:])
+		if r.ended = errors.Is(err, io.EOF); !r.ended {
+			fault.Check(err)
+		}
+		have += count
+		r.BytesRead += int64(count)
+	}
+	if r.unread = r.buffer[:have]; have > 0 && have < n {
+		corrupt("the stream ends %d bytes short", n-have)
+	}
+	return have > 0
+}
