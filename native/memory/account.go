@@ -88,7 +88,7 @@ func (a *Account) allocate(size int) []byte {
 	}
 	a.blocks[address(block)] = block
 	scramble(block)
-	return block[:size-Slack]
+	return block[: size-Slack : size-Slack]
 }
 
 func (a *Account) free(start uintptr) {
