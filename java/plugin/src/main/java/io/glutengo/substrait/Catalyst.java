@@ -1,0 +1,103 @@
+package io.glutengo.substrait;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.DynamicPruningExpression;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
+import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
+import org.apache.spark.sql.execution.ScalarSubquery;
+
+/** Walks Catalyst's expression trees and reduces them to what the engine has words for. */
+final class Catalyst {
+  private Catalyst() {}
+
+  static <T> List<T> list(scala.collection.Iterable<T> from) {
+    List<T> list = new ArrayList<>();
+    from.foreach(list::add);
+    return list;
+  }
+
+  static <T> scala.collection.immutable.List<T> seq(List<T> from) {
+    scala.collection.mutable.ListBuffer<T> buffer = new scala.collection.mutable.ListBuffer<>();
+    from.forEach(buffer::$plus$eq);
+    return buffer.toList();
+  }
+
+  static List<Expression> children(Expression parent) {
+    return list(parent.children());
+  }
+
+  static Expression withChildren(Expression parent, List<Expression> children) {
+    return parent.withNewChildren(seq(children));
+  }
+
+  static Expression mapChildren(Expression parent, UnaryOperator<Expression> change) {
+    return withChildren(parent, children(parent).stream().map(change).toList());
+  }
+
+  /** Returns an expression and all below it. */
+  static Stream<Expression> tree(Expression root) {
+    List<Expression> nodes = new ArrayList<>(List.of(root));
+    for (int i = 0; i < nodes.size(); i++) {
+      nodes.addAll(children(nodes.get(i)));
+    }
+    return nodes.stream();
+  }
+
+  static boolean isColumn(Expression expression) {
+    return expression instanceof Attribute || expression instanceof BoundReference;
+  }
+
+  /** Returns whether an expression is a literal by the time that its stage runs. */
+  static boolean becomesLiteral(Expression expression) {
+    Expression core = unwrap(expression);
+    return core instanceof ScalarSubquery || (core.children().isEmpty() && core.foldable());
+  }
+
+  /** Strips the wrappers that change no value, and spells a set as the list that it came from. */
+  static Expression unwrap(Expression expression) {
+    if (expression instanceof Alias
+        || expression instanceof TaggingExpression
+        || expression instanceof DynamicPruningExpression) {
+      return unwrap(expression.children().head());
+    } else if (expression instanceof RuntimeReplaceable replaceable) {
+      return unwrap(replaceable.replacement());
+    } else if (expression instanceof InSet set && set.hset().nonEmpty()) {
+      List<Expression> values = new ArrayList<>();
+      set.hset().foreach(value -> values.add(new Literal(value, set.child().dataType())));
+      return new In(set.child(), seq(values));
+    }
+    return expression;
+  }
+
+  /** Replaces finished scalar subqueries by their values, and folds what that makes constant. */
+  static Expression inlineSubqueries(Expression expression) {
+    if (expression instanceof ScalarSubquery) {
+      return evaluated(expression);
+    }
+    Expression inlined = mapChildren(expression, Catalyst::inlineSubqueries);
+    if (inlined.fastEquals(expression) || !inlined.foldable()) {
+      return inlined;
+    }
+    try {
+      return evaluated(inlined);
+    } catch (RuntimeException failure) {
+      // It fails again, and is raised, only if a row needs its value.
+      return inlined;
+    }
+  }
+
+  static Literal evaluated(Expression constant) {
+    return new Literal(constant.eval(InternalRow.empty()), constant.dataType());
+  }
+}

@@ -1,0 +1,94 @@
+package io.glutengo.substrait;
+
+import io.substrait.proto.FunctionOption;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.DataType;
+import scala.Option;
+
+/** One line of the capability table: a form of a function that the engine computes. */
+record Signature(
+    String name, List<Kinds> arguments, boolean variadic, Kinds result, List<String> accessors) {
+
+  /** The types that an argument or a result may have. */
+  record Kinds(Set<String> names, boolean onlyLiterals) {
+    private static final String LITERAL = "literal:";
+
+    static Kinds parse(String text) {
+      return new Kinds(Set.of(text.replace(LITERAL, "").split("\\|")), text.startsWith(LITERAL));
+    }
+
+    boolean admits(Expression value) {
+      DataType type = value.dataType();
+      return names.contains(SubstraitTypes.kind(type))
+          && SubstraitTypes.isUnderstood(type)
+          && (!onlyLiterals || Catalyst.becomesLiteral(value));
+    }
+  }
+
+  static Signature parse(String[] fields) {
+    List<String> arguments = new ArrayList<>(words(fields[2]));
+    boolean variadic = arguments.remove("...");
+    return new Signature(
+        fields[1],
+        arguments.stream().map(Kinds::parse).toList(),
+        variadic,
+        Kinds.parse(fields[3]),
+        words(fields[4]));
+  }
+
+  private static List<String> words(String text) {
+    return text.isEmpty() ? List.of() : List.of(text.split(" "));
+  }
+
+  boolean matches(Expression call) {
+    List<Expression> children = Catalyst.children(call);
+    int last = arguments.size() - 1;
+    if (variadic ? children.size() < last : children.size() != arguments.size()) {
+      return false;
+    }
+    for (int i = 0; i < children.size(); i++) {
+      if (!arguments.get(Math.min(i, last)).admits(children.get(i))) {
+        return false;
+      }
+    }
+    return result.admits(call);
+  }
+
+  /** Returns the values of the accessors, without those that are empty or that this Spark lacks. */
+  List<FunctionOption> options(Expression call) {
+    List<FunctionOption> options = new ArrayList<>();
+    for (String accessor : accessors) {
+      read(call, accessor)
+          // From Spark 4.1, numeric functions keep their settings in one object.
+          .or(() -> read(call, "evalContext").flatMap(context -> read(context, accessor)))
+          .ifPresent(value -> options.add(option(accessor, value)));
+    }
+    return options;
+  }
+
+  static FunctionOption option(String name, Object value) {
+    return FunctionOption.newBuilder().setName(name).addPreference(value.toString()).build();
+  }
+
+  private static Optional<Object> read(Object owner, String accessor) {
+    return Arrays.stream(owner.getClass().getMethods())
+        .filter(method -> method.getName().equals(accessor) && method.getParameterCount() == 0)
+        .findFirst()
+        .map(method -> invoke(method, owner));
+  }
+
+  private static Object invoke(Method accessor, Object owner) {
+    try {
+      Object value = accessor.invoke(owner);
+      return value instanceof Option<?> option ? option.getOrElse(() -> null) : value;
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot read " + accessor, e);
+    }
+  }
+}
