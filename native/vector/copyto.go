@@ -2,10 +2,11 @@ package vector
 
 import "unsafe"
 
-// CopyTo copies the string to dst and returns its length. It may overwrite memory.Slack bytes past that.
-func (v *View) CopyTo(dst []byte) int {
-	n, to := v.Len(), unsafe.Pointer(unsafe.SliceData(dst))
-	switch _ = dst[:n]; {
+// CopyTo copies the string to dst[at:] and returns where it ends. It may overwrite memory.Slack bytes past
+// that. The offset is apart from dst because an empty slice of its end would point to its start.
+func (v *View) CopyTo(dst []byte, at int) (end int) {
+	n, to := v.Len(), unsafe.Add(unsafe.Pointer(unsafe.SliceData(dst)), at)
+	switch _ = dst[:at+n]; {
 	case n <= MaxInline:
 		*(*uint32)(to) = uint32(v.Head >> 32)
 		*(*uint64)(unsafe.Add(to, 4)) = v.Tail
@@ -13,9 +14,9 @@ func (v *View) CopyTo(dst []byte) int {
 		from := *(**[2]View)(unsafe.Pointer(&v.Tail))
 		(*[2]View)(to)[0], (*[2]View)(to)[1] = from[0], from[1]
 	default:
-		copy(dst, v.Bytes())
+		copy(dst[at:], v.Bytes())
 	}
-	return n
+	return at + n
 }
 
 // RangeFootprint returns about how many bytes a flat copy of the rows from:to takes, strings included.

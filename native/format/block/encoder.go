@@ -206,9 +206,11 @@ func (e *Encoder) numbers(state *columnState, v *vector.Vector, from, to int, nu
 	n := to - from
 	switch v.Width {
 	case 1:
-		putNumbers(e, state, convert(e.narrowScratch(n), vector.Values[int8](v)[from:to]), e.narrow, nulls)
+		values := convert(e.narrowScratch(n), vector.Values[int8](v)[from:to])
+		putNumbers(e, state, values, values, nulls)
 	case 2:
-		putNumbers(e, state, convert(e.narrowScratch(n), vector.Values[int16](v)[from:to]), e.narrow, nulls)
+		values := convert(e.narrowScratch(n), vector.Values[int16](v)[from:to])
+		putNumbers(e, state, values, values, nulls)
 	case 4:
 		putNumbers(e, state, vector.Values[int32](v)[from:to], e.narrowScratch(len(nulls)), nulls)
 	case 8:

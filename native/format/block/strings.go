@@ -47,13 +47,15 @@ func (e *Encoder) strings(state *columnState, views []vector.View) {
 		return
 	}
 	e.varint(0)
-	concatenate(e.extend(total), views)
+	if total > 0 {
+		concatenate(e.extend(total), views)
+	}
 }
 
 func concatenate(dst []byte, views []vector.View) {
 	at := 0
 	for i := range views {
-		at += views[i].CopyTo(dst[at:])
+		at = views[i].CopyTo(dst, at)
 	}
 }
 
