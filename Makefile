@@ -1,0 +1,88 @@
+# Needs Go, a JDK (17 or 21), gcc and make. Everything else is fetched into .tools/ or a cache.
+
+SPARK ?= 4.1
+export SPARK
+
+GRADLE := scripts/gradle --quiet -Pspark=$(SPARK)
+GOLANGCI_LINT_VERSION := v2.16.0
+GOLANGCI_LINT ?= .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+
+JDK := $(shell "$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p')
+export GOEXPERIMENT := simd
+export CGO_CFLAGS := -O2 -g -I$(JDK)/include -I$(JDK)/include/linux
+
+# The benchmark's options (docs/benchmarks.md) count only on make's command line: a MASTER or
+# DATA in the environment means something else. The shell expands them, so any text is safe.
+BENCH_OPTIONS := SUITE SF ENGINES QUERIES RUNS MASTER PARTITIONS MEMORY CONF JVM EXPLAIN DATA OUT
+given = $(findstring command line,$(origin $1))
+BENCH_ARGS := $(foreach o,$(BENCH_OPTIONS),$(if $(call given,$o),"$o=$$$o"))
+engine = $(if $(call given,ENGINES),$(findstring $1,$(ENGINES)),$1)
+
+.NOTPARALLEL:
+.PHONY: help demo bundle test test-go test-java test-smoke test-full test-tpch fuzz \
+	bench bench-install lint lint-go lint-java format clean
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
+
+demo: ## Run a few TPC-H queries with and without gluten-go
+	@echo "Building gluten-go. The first build fetches Spark and takes a few minutes."
+	@$(GRADLE) :bench:install :bench:installGlutenGo
+	@scripts/bench SF=1 MEMORY=4 ENGINES=spark,gluten-go QUERIES=1,3,6,18 EXPLAIN=6 \
+		OUT=build/demo $(BENCH_ARGS)
+
+bundle: ## Build the jar for Spark 4.1, or for 3.5 with SPARK=3.5
+	$(GRADLE) :bundle:shadowJar
+	@ls bundle/build/libs/gluten-go-bundle-spark$(SPARK)_*.jar
+
+test: test-go test-smoke test-java ## Run the tests
+
+test-go: ## Run the Go tests, with invariant checks
+	go test -tags invariants ./...
+
+test-java: ## Run the Java tests, but for those tagged "full"
+	$(GRADLE) test
+
+test-smoke: ## Run the Java tests tagged "smoke" on the Spark 3.5 bundle
+	scripts/gradle --quiet -Pspark=3.5 :plugin:smokeTest
+
+test-full: test test-tpch fuzz ## Run the tests, the slow ones too
+	$(GRADLE) -Ptags=full :plugin:test
+
+TPCH := scripts/bench SF=1 MEMORY=4 ENGINES=gluten-go OUT=build/test-tpch $(BENCH_ARGS)
+test-tpch: ## Check TPC-H's answers and plans under other settings
+	$(GRADLE) :bench:install :bench:installGlutenGo
+	$(TPCH) 'MASTER=local-cluster[2,1,2048]'
+	$(TPCH) PARTITIONS=200
+	$(TPCH) CONF=spark.sql.adaptive.enabled=false
+	$(TPCH) CONF=spark.sql.ansi.enabled=false
+
+FUZZTIME ?= 10s
+fuzz: ## Run each Go fuzz target for FUZZTIME
+	scripts/fuzz $(FUZZTIME)
+
+bench: bench-install ## Run the benchmark, as in: make bench SUITE=tpch SF=10
+	@scripts/bench $(BENCH_ARGS)
+
+bench-install: ## Build the benchmark, for scripts/bench
+	@$(GRADLE) :bench:install $(if $(call engine,gluten-go),:bench:installGlutenGo) \
+		$(if $(call engine,comet),:bench:installComet) $(if $(call engine,duckdb),:bench:installDuckdb)
+
+lint: lint-go lint-java ## Check all code and tests
+
+lint-go: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run ./...
+
+lint-java:
+	scripts/gradle --quiet --continue -Plint -Pspark=4.1 checkJavaFormat compileTestJava
+	scripts/gradle --quiet -Plint -Pspark=3.5 :plugin:compileJava
+
+format: ## Format all Go and Java
+	go fmt ./...
+	$(GRADLE) formatJava
+
+.tools/golangci-lint-%/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+
+clean: ## Remove what was built, but not the generated data
+	rm -rf build/go bundle/build java/*/build
