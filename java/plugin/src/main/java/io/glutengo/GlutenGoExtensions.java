@@ -1,0 +1,121 @@
+package io.glutengo;
+
+import io.glutengo.aggregate.HashAggregateExecTransformer;
+import io.glutengo.join.BroadcastHashJoinExecTransformer;
+import io.glutengo.join.BroadcastPlacement;
+import io.glutengo.join.ColumnarBroadcastExchangeExec;
+import io.glutengo.join.HashJoinStrategy;
+import io.glutengo.join.ShuffledHashJoinExecTransformer;
+import io.glutengo.plan.OffloadRule;
+import io.glutengo.plan.Offloader;
+import io.glutengo.project.FilterExecTransformer;
+import io.glutengo.project.ProjectExecTransformer;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.runtime.AbstractFunction1;
+import scala.runtime.BoxedUnit;
+
+/** All the plugin's planner rules, in the order in which Spark runs them. */
+public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
+
+  private static final Offloader OFFLOADER =
+      new Offloader(
+          List.of(
+              offload(FilterExec.class, Settings.FILTER, FilterExecTransformer::offload),
+              offload(ProjectExec.class, Settings.PROJECT, ProjectExecTransformer::offload),
+              offload(
+                  HashAggregateExec.class,
+                  Settings.HASH_AGGREGATE,
+                  HashAggregateExecTransformer::offload),
+              offload(
+                  ObjectHashAggregateExec.class,
+                  Settings.HASH_AGGREGATE,
+                  HashAggregateExecTransformer::offload),
+              offload(
+                  SortAggregateExec.class,
+                  Settings.HASH_AGGREGATE,
+                  HashAggregateExecTransformer::offload),
+              offload(
+                  ShuffledHashJoinExec.class,
+                  Settings.SHUFFLED_HASH_JOIN,
+                  ShuffledHashJoinExecTransformer::offload),
+              offload(
+                  BroadcastExchangeExec.class,
+                  Settings.BROADCAST_JOIN,
+                  ColumnarBroadcastExchangeExec::offload),
+              offload(
+                  BroadcastHashJoinExec.class,
+                  Settings.BROADCAST_JOIN,
+                  BroadcastHashJoinExecTransformer::offload)));
+
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectPlannerStrategy(HashJoinStrategy::new);
+    extensions.injectQueryStagePrepRule(
+        session -> new Pass("OffloadShuffles", session, OFFLOADER::offloadShuffles));
+    extensions.injectColumnar(
+        session ->
+            new ColumnarRule() {
+              @Override
+              public Rule<SparkPlan> preColumnarTransitions() {
+                return new Pass(
+                    "Offload",
+                    session,
+                    plan -> {
+                      Settings.reportUnknown(session.sessionState().conf());
+                      return OFFLOADER.offload(BroadcastPlacement.inPruning(plan, OFFLOADER));
+                    });
+              }
+
+              @Override
+              public Rule<SparkPlan> postColumnarTransitions() {
+                return new Pass("FixTransitions", session, BroadcastPlacement::fixTransitions);
+              }
+            });
+    return BoxedUnit.UNIT;
+  }
+
+  private static <T extends SparkPlan> OffloadRule<T> offload(
+      Class<T> sparkNode, Setting<Boolean> enabled, Function<T, SparkPlan> offload) {
+    return new OffloadRule<>(sparkNode, enabled, offload);
+  }
+
+  /** A rewrite of the physical plan that runs while the session has the plugin on. */
+  private static final class Pass extends Rule<SparkPlan> {
+    private final String name;
+    private final SparkSession session;
+    private final UnaryOperator<SparkPlan> rewrite;
+
+    Pass(String name, SparkSession session, UnaryOperator<SparkPlan> rewrite) {
+      this.name = name;
+      this.session = session;
+      this.rewrite = rewrite;
+    }
+
+    @Override
+    public String ruleName() {
+      return "io.glutengo." + name;
+    }
+
+    @Override
+    public SparkPlan apply(SparkPlan plan) {
+      SQLConf conf = session.sessionState().conf();
+      return Settings.ENABLED.get(conf) ? rewrite.apply(plan) : plan;
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package io.glutengo;
+
+import io.glutengo.plan.Scala;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.apache.spark.sql.internal.SQLConf;
+import org.slf4j.LoggerFactory;
+
+/** Every setting of the plugin. Those that Gluten also has carry its names. */
+public final class Settings {
+  private static final String PREFIX = "spark.gluten.";
+  private static final Map<String, Setting<?>> ALL = new LinkedHashMap<>();
+  private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
+
+  public static final Setting<Boolean> ENABLED =
+      flag("enabled", true, "Whether the session's queries run natively.");
+  public static final Setting<Integer> MAX_BATCH_SIZE =
+      integer("sql.columnar.maxBatchSize", 4096, 1, 1 << 15, "The most rows in a batch.");
+  public static final Setting<Boolean> FORCE_SHUFFLED_HASH_JOIN =
+      flag(
+          "sql.columnar.forceShuffledHashJoin",
+          true,
+          "Whether native hash joins replace the sort-merge joins that no hint asks for.");
+
+  public static final Setting<Boolean> FILE_SCAN = operator("filescan", "file scans");
+  public static final Setting<Boolean> FILTER = operator("filter", "filters");
+  public static final Setting<Boolean> PROJECT = operator("project", "projections");
+  public static final Setting<Boolean> HASH_AGGREGATE = operator("hashagg", "aggregates");
+  public static final Setting<Boolean> SORT = operator("sort", "sorts");
+  public static final Setting<Boolean> LIMIT = operator("limit", "limits");
+  public static final Setting<Boolean> SHUFFLE = operator("shuffle", "shuffles");
+  public static final Setting<Boolean> BROADCAST_JOIN =
+      operator("broadcastJoin", "broadcast hash joins");
+  public static final Setting<Boolean> SHUFFLED_HASH_JOIN =
+      operator("shuffledHashJoin", "shuffled hash joins");
+
+  private Settings() {}
+
+  /** Returns the settings in the order of their declaration. */
+  public static Collection<Setting<?>> all() {
+    return Collections.unmodifiableCollection(ALL.values());
+  }
+
+  /** Logs, once per JVM, each {@code spark.gluten.*} key of the session that is not a setting. */
+  static void reportUnknown(SQLConf conf) {
+    for (String key : Scala.map(conf.getAllConfs()).keySet()) {
+      if (key.startsWith(PREFIX) && !ALL.containsKey(key) && REPORTED.add(key)) {
+        LoggerFactory.getLogger(Settings.class).warn("{} has no effect in gluten-go.", key);
+      }
+    }
+  }
+
+  private static Setting<Boolean> operator(String name, String operators) {
+    return flag("sql.columnar." + name, true, "Whether " + operators + " run natively.");
+  }
+
+  private static Setting<Boolean> flag(String name, boolean fallback, String description) {
+    return declare(
+        name,
+        fallback,
+        description,
+        text ->
+            switch (text.toLowerCase(Locale.ROOT)) {
+              case "true" -> true;
+              case "false" -> false;
+              default -> throw new IllegalArgumentException("it must be true or false");
+            });
+  }
+
+  private static Setting<Integer> integer(
+      String name, int fallback, int min, int max, String description) {
+    return declare(
+        name,
+        fallback,
+        description,
+        text -> {
+          int value = Integer.parseInt(text);
+          if (value < min || value > max) {
+            throw new IllegalArgumentException("it must be from %d to %d".formatted(min, max));
+          }
+          return value;
+        });
+  }
+
+  private static <T> Setting<T> declare(
+      String name, T fallback, String description, Function<String, T> parser) {
+    var setting = new Setting<>(PREFIX + name, fallback, description, parser);
+    ALL.put(setting.key(), setting);
+    return setting;
+  }
+}

@@ -1,0 +1,139 @@
+package io.glutengo.aggregate;
+
+import io.glutengo.plan.Fragment;
+import io.glutengo.plan.Metric;
+import io.glutengo.plan.MirrorExec;
+import io.glutengo.plan.Scala;
+import io.glutengo.plan.StaysOnSpark;
+import io.glutengo.plan.Supported;
+import io.substrait.proto.Rel;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import scala.Option;
+import scala.collection.Seq;
+
+/** Stands for any of Spark's three aggregates, in any mode. */
+public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAggregateExec> {
+  private static final long serialVersionUID = 1L;
+  private static final Set<Class<?>> ORDER_FREE =
+      Set.of(Sum.class, Count.class, Average.class, Min.class, Max.class);
+
+  private final Option<? extends Seq<Expression>> distribution;
+  private final Seq<NamedExpression> keys;
+  private final Seq<AggregateExpression> functions;
+  private final Seq<Attribute> functionResults;
+  private final Seq<NamedExpression> results;
+  private final SparkPlan child;
+
+  /**
+   * Takes the arguments of Spark's aggregates.
+   *
+   * @param distribution what the input must be clustered by, if this is a group's only aggregate
+   */
+  public HashAggregateExecTransformer(
+      Option<? extends Seq<Expression>> distribution,
+      Seq<NamedExpression> keys,
+      Seq<AggregateExpression> functions,
+      Seq<Attribute> functionResults,
+      Seq<NamedExpression> results,
+      SparkPlan child) {
+    super(distribution, keys, functions, functionResults, results, child);
+    this.distribution = distribution;
+    this.keys = keys;
+    this.functions = functions;
+    this.functionResults = functionResults;
+    this.results = results;
+    this.child = child;
+  }
+
+  public static SparkPlan offload(BaseAggregateExec aggregate) {
+    if (aggregate.isStreaming()) {
+      throw new StaysOnSpark("streaming aggregates are not supported");
+    }
+    Supported.keys(Scala.seq(Scala.expressions(aggregate.groupingExpressions())));
+    Scala.list(aggregate.aggregateExpressions()).forEach(Measures::requireSupported);
+    Scala.expressions(aggregate.resultExpressions()).forEach(Supported::expression);
+    return of(
+        aggregate,
+        aggregate instanceof SortAggregateExec sorted ? unsorted(sorted) : aggregate.child());
+  }
+
+  private static SparkPlan of(BaseAggregateExec aggregate, SparkPlan child) {
+    return new HashAggregateExecTransformer(
+        aggregate.requiredChildDistributionExpressions(),
+        aggregate.groupingExpressions(),
+        aggregate.aggregateExpressions(),
+        aggregate.aggregateAttributes(),
+        aggregate.resultExpressions(),
+        child);
+  }
+
+  /** Returns the input without its sort, if that sort only brings each group's rows together. */
+  private static SparkPlan unsorted(SortAggregateExec aggregate) {
+    SparkPlan input = aggregate.child();
+    boolean groupsOnly =
+        input instanceof SortExec sort
+            && !sort.global()
+            && input.outputOrdering().equals(aggregate.requiredChildOrdering().head());
+    return groupsOnly ? input.children().head() : input;
+  }
+
+  /** This one of Spark's aggregates accepts every buffer type and promises no ordering. */
+  @Override
+  protected ObjectHashAggregateExec newOriginal() {
+    return new ObjectHashAggregateExec(
+        distribution.isEmpty() ? Option.empty() : Option.apply(Scala.seq(distribution.get())),
+        false,
+        Option.empty(),
+        Scala.seq(keys),
+        Scala.seq(functions),
+        Scala.seq(functionResults),
+        0,
+        Scala.seq(results),
+        child);
+  }
+
+  @Override
+  protected boolean inputOrderShows(boolean ownOrderShows) {
+    return !deterministic()
+        || !Scala.list(functions).stream()
+            .allMatch(function -> ORDER_FREE.contains(function.aggregateFunction().getClass()));
+  }
+
+  /** Spark's node knows how to number the buffers, without which no aggregate would be reused. */
+  @Override
+  public SparkPlan doCanonicalize() {
+    var canonical = (ObjectHashAggregateExec) original().canonicalized();
+    return of(canonical, canonical.child());
+  }
+
+  @Override
+  public scala.collection.Iterator<Object> stringArgs() {
+    return Scala.iterator(
+        List.<Object>of("keys=" + keys.mkString("[", ", ", "]"), functions, output()).iterator());
+  }
+
+  @Override
+  protected Set<Metric> reported() {
+    return Metric.SPILLING;
+  }
+
+  @Override
+  protected Rel relation(Fragment fragment) {
+    return new AggregateRelation(fragment, original()).build();
+  }
+}

@@ -1,0 +1,2 @@
+/** The native aggregate. */
+package io.glutengo.aggregate;

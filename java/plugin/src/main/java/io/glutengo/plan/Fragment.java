@@ -1,0 +1,155 @@
+package io.glutengo.plan;
+
+import io.glutengo.runtime.BatchSource;
+import io.glutengo.runtime.NativePlan;
+import io.glutengo.runtime.RowSource;
+import io.glutengo.substrait.ExpressionTranslator;
+import io.substrait.proto.Plan;
+import io.substrait.proto.PlanRel;
+import io.substrait.proto.Rel;
+import io.substrait.proto.RelRoot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.RowToColumnarExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+
+/**
+ * Adjacent native nodes on their way to being one pipeline. It is built on the driver at execution:
+ * each node adds its relation, ports and metrics, and the top one turns the whole into an RDD.
+ */
+public final class Fragment {
+  private final SparkPlan top;
+  private final ExpressionTranslator translator = new ExpressionTranslator();
+  private final List<FragmentRDD.Input> inputs = new ArrayList<>();
+  private final List<NodeMetrics> metrics = new ArrayList<>();
+
+  /** Starts the fragment that a node runs, in that node's session. */
+  public Fragment(SparkPlan top) {
+    this.top = top;
+  }
+
+  /** Returns a child's rows: its own relation if it is native, and a read of a port if not. */
+  public Rel input(SparkPlan child) {
+    if (child instanceof NativeExec node) {
+      return inline(node);
+    }
+    if (child instanceof RowToColumnarExec transition) {
+      var rows = Map.of(Metric.OUTPUT_ROWS, transition.longMetric("numInputRows"));
+      return measure(readRows(transition.child()), new NodeMetrics(rows));
+    }
+    return child.supportsColumnar() ? readColumns(child) : readRows(child);
+  }
+
+  /** Returns a child's rows, ready to have keys computed from them. */
+  public Projection projection(SparkPlan child) {
+    return new Projection(this, input(child), Scala.list(child.output()));
+  }
+
+  Rel inline(NativeExec node) {
+    // What SparkPlan does before it executes a node, which an inlined node never is.
+    node.prepare();
+    node.waitForSubqueries();
+    return measure(node.relation(this), node.nodeMetrics());
+  }
+
+  private Rel readRows(SparkPlan child) {
+    List<Attribute> output = Scala.list(child.output());
+    List<DataType> types = Relations.types(output);
+    RDD<InternalRow> rows = child.execute();
+    PortFactory source =
+        (partition, task) -> new RowSource(Scala.iterator(rows.iterator(partition, task)), types);
+    return Relations.read("batches", port(rows, source), output);
+  }
+
+  private Rel readColumns(SparkPlan child) {
+    List<Attribute> output = Scala.list(child.output());
+    RDD<ColumnarBatch> batches = child.executeColumnar();
+    if (batches instanceof BlockRDD blocks) {
+      return Relations.read("blocks", port(blocks, blocks::blocks), output);
+    }
+    List<DataType> types = Relations.types(output);
+    PortFactory source =
+        (partition, task) ->
+            new BatchSource(Scala.iterator(batches.iterator(partition, task)), types);
+    return Relations.read("batches", port(batches, source), output);
+  }
+
+  /**
+   * Adds a port that differs by partition, and returns its number. The fragment zips the RDD with
+   * its others and takes its locality, but leaves it to the factory to read the partition.
+   */
+  public int port(RDD<?> rdd, PortFactory factory) {
+    inputs.add(new FragmentRDD.Input(rdd, factory));
+    return inputs.size() - 1;
+  }
+
+  /** Adds a port that is the same for all partitions, and returns its number. */
+  public int port(PortFactory factory) {
+    return port(null, factory);
+  }
+
+  /** Returns the port of {@link FragmentTask#writeTo}'s sink. Ask once all others are added. */
+  public int sinkPort() {
+    return inputs.size();
+  }
+
+  /** Translates an expression over the given columns. Its subqueries must have finished. */
+  public io.substrait.proto.Expression expression(Expression expression, List<Attribute> input) {
+    return translator.translate(Subqueries.withValues(expression), input);
+  }
+
+  /** Translates a filter's condition, whose parts Spark tests in an order of its own. */
+  public io.substrait.proto.Expression condition(Expression condition, List<Attribute> input) {
+    return translator.translateFilter(Subqueries.withValues(condition), input);
+  }
+
+  public ExpressionTranslator translator() {
+    return translator;
+  }
+
+  /**
+   * Has a relation, and those below it down to the next measured one, report to some metrics. A
+   * node that only passes on another's relation has nothing to measure.
+   */
+  public Rel measure(Rel rel, NodeMetrics node) {
+    if (Relations.hasOption(rel, "node")) {
+      return rel;
+    }
+    metrics.add(node);
+    return Relations.withOption(rel, "node", metrics.size() - 1);
+  }
+
+  /** Returns the batches of a root relation. */
+  public RDD<ColumnarBatch> batches(Rel root, List<Attribute> output) {
+    return new FragmentRDD<>(
+        top.sparkContext(),
+        plan(root, output),
+        inputs,
+        metrics,
+        ColumnarBatch.class,
+        FragmentTask::open);
+  }
+
+  /** Returns what a body makes of each task of a fragment whose root is an exchange. */
+  public <T> RDD<T> tasks(Rel exchange, Class<? super T> type, FragmentTask.Body<T> body) {
+    return new FragmentRDD<>(
+        top.sparkContext(), plan(exchange, List.of()), inputs, metrics, type, body);
+  }
+
+  NativePlan plan(Rel root, List<Attribute> output) {
+    Plan plan =
+        Plan.newBuilder()
+            .addAllExtensions(translator.extensions())
+            .addRelations(PlanRel.newBuilder().setRoot(RelRoot.newBuilder().setInput(root)))
+            .build();
+    return new NativePlan(
+        plan.toByteArray(), translator.catalystExpressions(), Relations.types(output), top.conf());
+  }
+}

@@ -1,0 +1,145 @@
+package io.glutengo.plan;
+
+import io.substrait.proto.Rel;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import scala.collection.Seq;
+
+/**
+ * An operator that the engine runs. Adjacent ones form one {@link Fragment}. A subclass gives its
+ * arguments (see {@link NativeNode}), its output, any ordering and partitioning, and its relation.
+ */
+public abstract class NativeExec extends SparkPlan implements NativeNode {
+  private static final long serialVersionUID = 1L;
+
+  private final List<Object> arguments;
+  private final scala.collection.immutable.List<SparkPlan> children;
+  private transient NodeMetrics nodeMetrics;
+  private final transient Object metricsLock = new Object();
+
+  /** Takes the subclass's arguments. The plans among them, alone or in a Seq, are its children. */
+  protected NativeExec(Object... arguments) {
+    this.arguments = List.of(arguments);
+    var plans = new ArrayList<SparkPlan>();
+    for (Object argument : arguments) {
+      if (argument instanceof SparkPlan plan) {
+        plans.add(plan);
+      } else if (isPlans(argument)) {
+        Scala.list((Seq<?>) argument).forEach(plan -> plans.add((SparkPlan) plan));
+      }
+    }
+    this.children = Scala.seq(plans);
+  }
+
+  /**
+   * Returns the relation that yields {@link #output}, over {@link Fragment#input} of each child.
+   * Called on the driver at execution, when the node's subqueries have their results.
+   */
+  protected abstract Rel relation(Fragment fragment);
+
+  /** Returns what the node shows in the UI. Each metric costs every task a little. */
+  protected Set<Metric> reported() {
+    return Metric.STREAMING;
+  }
+
+  /**
+   * Tells whether the order of the children's rows can show in the query's result.
+   *
+   * @param ownOrderShows whether the order of this node's rows can
+   */
+  protected boolean inputOrderShows(boolean ownOrderShows) {
+    return true;
+  }
+
+  protected final NodeMetrics nodeMetrics() {
+    // Not the node's own monitor, which Spark holds while it waits for subqueries.
+    synchronized (metricsLock) {
+      if (nodeMetrics == null) {
+        nodeMetrics = NodeMetrics.create(sparkContext(), reported());
+      }
+      return nodeMetrics;
+    }
+  }
+
+  @Override
+  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    return Scala.map(nodeMetrics().byKey());
+  }
+
+  @Override
+  public final boolean supportsColumnar() {
+    return true;
+  }
+
+  @Override
+  public RDD<ColumnarBatch> doExecuteColumnar() {
+    var fragment = new Fragment(this);
+    return fragment.batches(fragment.inline(this), Scala.list(output()));
+  }
+
+  /** Serves the callers that run a child as rows whatever it supports, as file writes do. */
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return new ColumnarToRowExec(this).doExecute();
+  }
+
+  @Override
+  public final List<Object> arguments() {
+    return arguments;
+  }
+
+  @Override
+  public final scala.collection.immutable.List<SparkPlan> children() {
+    return children;
+  }
+
+  /** Overrides Spark's method under Scala 2.12. */
+  @SuppressWarnings("MissingOverride")
+  public final SparkPlan withNewChildrenInternal(scala.collection.IndexedSeq<SparkPlan> plans) {
+    return withChildren(plans);
+  }
+
+  /** Overrides Spark's method under Scala 2.13. */
+  @SuppressWarnings("MissingOverride")
+  public final SparkPlan withNewChildrenInternal(
+      scala.collection.immutable.IndexedSeq<SparkPlan> plans) {
+    return withChildren(plans);
+  }
+
+  private SparkPlan withChildren(Seq<SparkPlan> plans) {
+    Iterator<SparkPlan> next = Scala.iterator(plans.iterator());
+    Object[] copy = arguments.toArray();
+    for (int i = 0; i < copy.length; i++) {
+      if (copy[i] instanceof SparkPlan) {
+        copy[i] = next.next();
+      } else if (isPlans(copy[i])) {
+        List<Object> replaced = Scala.list((Seq<?>) copy[i]);
+        replaced.replaceAll(old -> next.next());
+        copy[i] = Scala.seq(replaced);
+      }
+    }
+    return makeCopy(copy);
+  }
+
+  private static boolean isPlans(Object argument) {
+    return argument instanceof Seq<?> seq && !seq.isEmpty() && seq.head() instanceof SparkPlan;
+  }
+
+  @Override
+  public final boolean equals(Object other) {
+    return sameArguments(other);
+  }
+
+  @Override
+  public final int hashCode() {
+    return super.hashCode();
+  }
+}

@@ -1,0 +1,2 @@
+/** Native filters and projections. */
+package io.glutengo.project;
