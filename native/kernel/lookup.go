@@ -1,0 +1,25 @@
+package kernel
+
+import "math/bits"
+
+// PackedAt returns the packed value at a position, of up to 32 bits. It may read 8 bytes past src.
+func PackedAt(src []byte, position, bitWidth int) int32 {
+	bit := position * bitWidth
+	return int32(*wordAt(src, bit>>3) >> (bit & 7) & (1<<(bitWidth&63) - 1))
+}
+
+// BigEndianAt returns the 8 bytes from an offset as a big-endian number. It may read 8 bytes past src.
+func BigEndianAt(src []byte, offset int) uint64 { return bits.ReverseBytes64(*wordAt(src, offset)) }
+
+// MarkedPositions writes to dst each i, ascending, where marks[indices[i]] is true, and returns that part of
+// dst. The indices must be in range. It may read memory.Slack bytes past marks, and overwrite as many past
+// len(indices) elements of dst.
+func MarkedPositions(dst, indices []int32, marks []bool) []int32 {
+	dst = dst[:len(indices)]
+	n, done := 0, 0
+	for i := done; i < len(indices); i++ {
+		*At(dst, n) = int32(i)
+		n += Bit(*At(marks, indices[i]))
+	}
+	return dst[:n]
+}
