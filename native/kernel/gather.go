@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/gluten-go/gluten-go/native/invariants"
@@ -64,4 +65,10 @@ func Bit(b bool) int {
 		bit = 1
 	}
 	return bit
+}
+
+// AtMost returns min(x, limit) with no branch, which the compiler would otherwise use before a load.
+func AtMost(x, limit uint64) uint64 {
+	excess, below := bits.Sub64(x, limit, 0)
+	return limit + excess&-below
 }

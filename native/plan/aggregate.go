@@ -2,6 +2,43 @@ package plan
 
 import (
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
+
+	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/exec/aggregate"
+	"github.com/gluten-go/gluten-go/native/fault"
 )
 
-func (c *compiler) aggregate(*pb.AggregateRel, options) node { panic("not built") }
+func (c *compiler) aggregate(rel *pb.AggregateRel, opts options) node {
+	input := consumed(c.relation(rel.GetInput()))
+	spec := &aggregate.Spec{Input: input.types, Flushable: opts.flag("flushable")}
+	for _, key := range rel.GetGroupingExpressions() {
+		spec.Keys = append(spec.Keys, column(key.GetSelection()))
+	}
+	for _, measure := range rel.GetMeasures() {
+		spec.Calls = append(spec.Calls, c.aggregateCall(measure))
+	}
+	return c.operator("hash aggregate", spec.Types(), func(env *exec.Env) exec.Operator {
+		return aggregate.New(env, spec, input.open(env.Pipeline))
+	})
+}
+
+func (c *compiler) aggregateCall(measure *pb.AggregateRel_Measure) aggregate.Call {
+	function := measure.GetMeasure()
+	call := aggregate.Call{
+		Function: c.functions[function.GetFunctionReference()],
+		Merge:    function.GetPhase() == pb.AggregationPhase_AGGREGATION_PHASE_INTERMEDIATE_TO_INTERMEDIATE,
+		Filter:   aggregate.NoFilter,
+		Buffer:   typeOf(function.GetOutputType()).Children,
+		Options:  functionOptions(function.GetOptions()),
+	}
+	if !aggregate.Supports(call.Function) {
+		fault.Raisef("unsupported aggregate function %q", call.Function)
+	}
+	for _, argument := range function.GetArguments() {
+		call.Arguments = append(call.Arguments, column(argument.GetValue().GetSelection()))
+	}
+	if filter := measure.GetFilter(); filter != nil {
+		call.Filter = column(filter.GetSelection())
+	}
+	return call
+}

@@ -17,7 +17,7 @@ func IntegerAt(v *Vector, row int) int64 {
 }
 
 // Integers returns the values of a vector whose type IsInteger, in any encoding: the vector's own where
-// they are flat int64s, and otherwise a copy in scratch, which must have room for them.
+// they are flat int64s, and otherwise a copy in scratch, which must have room for them. Floats give their bits.
 func Integers(v *Vector, scratch []int64) []int64 {
 	leaf := v.Leaf()
 	if leaf == v && v.Width == 8 {
@@ -46,5 +46,35 @@ func extend[T int8 | int16 | int32](dst []int64, src []T, rows []int32) {
 	}
 	for i, row := range rows[:len(dst)] {
 		dst[i] = int64(*kernel.At(src, row))
+	}
+}
+
+// DecimalAt returns one unscaled value of a flat decimal vector of either width.
+func DecimalAt(v *Vector, row int) kernel.Int128 {
+	if v.Width == 16 {
+		return Values[kernel.Int128](v)[row]
+	}
+	return kernel.Widen(Values[int64](v)[row])
+}
+
+// AppendIntegers adds values to a vector whose type IsInteger, cutting them to its width.
+func (b *Builder) AppendIntegers(values []int64) {
+	first := b.Len
+	b.Extend(len(values))
+	switch b.Width {
+	case 1:
+		truncate(Values[int8](&b.Vector)[first:], values)
+	case 2:
+		truncate(Values[int16](&b.Vector)[first:], values)
+	case 4:
+		truncate(Values[int32](&b.Vector)[first:], values)
+	default:
+		copy(Values[int64](&b.Vector)[first:], values)
+	}
+}
+
+func truncate[T int8 | int16 | int32](dst []T, src []int64) {
+	for i, value := range src[:len(dst)] {
+		dst[i] = T(value)
 	}
 }

@@ -31,6 +31,15 @@ func (t *Table) Append(batch *Batch, rows []int32) {
 	}
 }
 
+// Reserve makes room for the fixed-width part of a total of rows.
+func (t *Table) Reserve(rows int) {
+	for _, b := range t.Builders {
+		if b.Width > 0 {
+			b.Data = memory.Grow(b.account, b.Data, rows*b.Width)[:len(b.Data)]
+		}
+	}
+}
+
 // AppendCost returns about how many bytes appending the whole batch would allocate.
 func (t *Table) AppendCost(batch *Batch) int64 {
 	cost := batch.Footprint()

@@ -91,6 +91,9 @@ func init() {
 // AllRows returns the read-only rows 0 to n-1, for n up to MaxRows.
 func AllRows(n int) []int32 { return sequence[:n] }
 
+// Zeros returns n read-only zeros, for n up to MaxRows.
+func Zeros(n int) []int32 { return zeros[:n] }
+
 // Constant returns up to MaxRows repeats of a flat vector's only row.
 func Constant(value *Vector, n int) Vector {
 	v := Vector{Type: value.Type, Len: n, Base: value, Indices: zeros[:n]}

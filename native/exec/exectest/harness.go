@@ -24,9 +24,12 @@ type Harness struct {
 }
 
 // New returns a harness with default settings. The test's end closes it and checks for leaks.
-func New(tb testing.TB) *Harness {
+func New(tb testing.TB) *Harness { return NewWithMemory(tb, 8<<30) }
+
+// NewWithMemory is New with a budget of so many bytes.
+func NewWithMemory(tb testing.TB, limit int64) *Harness {
 	ports := NewHost(tb)
-	pool := memory.NewPool(&memory.FixedBudget{Limit: 8 << 30})
+	pool := memory.NewPool(&memory.FixedBudget{Limit: limit})
 	pipeline := &exec.Pipeline{Host: ports, Pool: pool, BatchRows: 4096, Metrics: make([]exec.Metrics, 16)}
 	tb.Cleanup(func() {
 		for _, err := range []error{pipeline.Close(), pool.Close()} {

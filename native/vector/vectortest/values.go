@@ -157,3 +157,19 @@ func Rows(batch *vector.Batch) []Row {
 
 // Format spells a value so that equal values, and only those, are spelt alike. NaN equals itself.
 func Format(value any) string { return fmt.Sprintf("%#v", value) }
+
+// Normalized returns a value with each -0.0 in it as 0.0, as Spark's planner makes keys.
+func Normalized(value any) any {
+	switch value := value.(type) {
+	case float64:
+		return value + 0
+	case []any:
+		parts := make([]any, len(value))
+		for i, part := range value {
+			parts[i] = Normalized(part)
+		}
+		return parts
+	default:
+		return value
+	}
+}

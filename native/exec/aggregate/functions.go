@@ -1,0 +1,52 @@
+package aggregate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gluten-go/gluten-go/native/capability"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+// NoFilter is the Filter of a call that takes every row.
+const NoFilter = -1
+
+// A Call is one use of an aggregate function.
+type Call struct {
+	Function string
+	// Arguments are the input columns: the function's arguments, or if Merge is set, a buffer.
+	Arguments []int
+	Merge     bool
+	// Filter is a boolean column, or NoFilter.
+	Filter  int
+	Buffer  []*vector.Type
+	Options map[string]string
+}
+
+func (c Call) source(argument int) source {
+	return source{column: c.Arguments[argument], filter: c.Filter}
+}
+
+type function struct {
+	signature capability.Signature
+	// buffers makes a call's accumulators, and returns a writer for each column of its buffer.
+	buffers func(g *groups, call Call) []bufferWriter
+}
+
+var functions = map[string]function{}
+
+func register(signature capability.Signature, buffers func(*groups, Call) []bufferWriter) {
+	functions[signature.Name] = function{signature, buffers}
+}
+
+// Supports reports whether there is a function of that name.
+func Supports(name string) bool { return functions[name].buffers != nil }
+
+// Signatures returns the functions, for the capability table.
+func Signatures() (signatures []capability.Signature) {
+	for _, f := range functions {
+		signatures = append(signatures, f.signature)
+	}
+	slices.SortFunc(signatures, func(a, b capability.Signature) int { return cmp.Compare(a.Name, b.Name) })
+	return signatures
+}

@@ -1,0 +1,83 @@
+package memory
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gluten-go/gluten-go/native/fault"
+)
+
+func TestAllocationsNeverOverlapAndAllComeBack(t *testing.T) {
+	r, budget := rand.New(rand.NewPCG(1, 0)), &FixedBudget{Limit: 1 << 30}
+	pool := NewPool(budget)
+	account := pool.NewAccount("test")
+	owners := []*Account{account, account.Child()}
+	var live [64][]uint32
+	for step := range uint32(5000) {
+		i := r.IntN(len(live))
+		if slices.ContainsFunc(live[i], func(mark uint32) bool { return mark != live[i][0] }) {
+			t.Fatalf("step %d: a slice was overwritten", step)
+		}
+		if r.IntN(2) == 0 {
+			Free(owners[i%2], live[i])
+			live[i] = nil
+		}
+		live[i] = Grow(owners[i%2], live[i], 1+r.IntN(1<<r.IntN(16)))
+		for j := range live[i] {
+			live[i][j] = step
+		}
+	}
+	if account.Used() != pool.Used() || pool.Used() > budget.granted {
+		t.Fatalf("the account has %d bytes, the pool %d, and %d are reserved", account.Used(), pool.Used(), budget.granted)
+	}
+	account.Close()
+	if err := pool.Close(); err != nil || budget.granted != 0 {
+		t.Fatalf("%d bytes are still reserved: %v", budget.granted, err)
+	}
+	if idle := ReleaseIdle(1 << 40); idle == 0 || len(processHeap.regions[0].free) != 1 {
+		t.Fatalf("%d idle bytes in %d extents", idle, len(processHeap.regions[0].free))
+	}
+	if ReleaseIdle(0); ReleaseIdle(1<<40) != 0 {
+		t.Fatal("idle pages stay resident")
+	}
+}
+
+func TestOnlyIdleOperatorsSpillForOthers(t *testing.T) {
+	pool := NewPool(&FixedBudget{Limit: 64 << 20})
+	holder, grower := pool.NewAccount("holder"), pool.NewAccount("grower")
+	defer holder.Close()
+	defer grower.Close()
+	Make[byte](holder, 60<<20)
+	var failure *fault.Error
+	err := fault.Catch(func() { Make[byte](grower, 40<<20) })
+	if grower.Fits(40<<20) || !errors.As(err, &failure) || failure.Code != fault.OutOfMemory || failure.Subject != "grower" {
+		t.Fatalf("with nothing to spill, got %v", err)
+	}
+	holder.AllowSpill(holder.FreeAll)
+	if !grower.Fits(40<<20) || holder.Used() != 0 {
+		t.Fatalf("the idle operator still holds %d bytes", holder.Used())
+	}
+}
+
+func TestSparkCanTakeMemoryBack(t *testing.T) {
+	budget := &FixedBudget{Limit: 64 << 20}
+	pool := NewPool(budget)
+	account := pool.NewAccount("test")
+	defer account.Close()
+	Make[byte](account, 10<<20)
+	account.AllowSpill(account.FreeAll)
+	if freed := pool.Spill(8 << 20); freed < 8<<20 || budget.granted != 0 {
+		t.Fatalf("freed %d bytes, and %d are still reserved", freed, budget.granted)
+	}
+}
+
+func TestAnOpenAccountIsALeak(t *testing.T) {
+	pool := NewPool(&FixedBudget{Limit: 64 << 20})
+	Make[byte](pool.NewAccount("forgetful"), 100)
+	if err := pool.Close(); err == nil || !strings.Contains(err.Error(), "forgetful") || pool.Used() != 0 {
+		t.Fatalf("got %v with %d bytes in use", err, pool.Used())
+	}
+}
