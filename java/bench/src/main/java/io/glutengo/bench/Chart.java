@@ -38,11 +38,11 @@ final class Chart {
     int baseline = totalsTop + (engines.size() + 1) * LINE_HEIGHT + PLOT_HEIGHT;
     drawQueries(baseline);
     return """
-        <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %s %s" font-family="sans-serif" \
-        font-size="12">
-        <rect width="100%%" height="100%%" fill="white"/>
-        %s</svg>
-        """
+    <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %s %s" font-family="sans-serif" \
+    font-size="12">
+    <rect width="100%%" height="100%%" fill="white"/>
+    %s</svg>
+    """
         .formatted(width, baseline + LINE_HEIGHT + MARGIN / 2, shapes);
   }
 

@@ -76,7 +76,8 @@ record Report(String title, List<Query> queries, Map<Engine, Map<Query, Result>>
         .ifPresent(comet -> lines.add(speedAgainst(comet, "Comet's better profile")));
     if (results.containsKey(Engine.SPARK)) {
       lines.add(speedAgainst(Engine.SPARK, "Spark"));
-      List<String> slower = queries.stream().filter(this::slowerThanSpark).map(Query::name).toList();
+      List<String> slower =
+          queries.stream().filter(this::slowerThanSpark).map(Query::name).toList();
       lines.add(
           slower.isEmpty()
               ? "No query is slower than on Spark."

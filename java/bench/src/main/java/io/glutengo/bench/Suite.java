@@ -1,7 +1,7 @@
 package io.glutengo.bench;
 
-import java.nio.file.FileSystem;
 import java.io.IOException;
+import java.nio.file.FileSystem;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;

@@ -36,7 +36,8 @@ class OptionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"SF=0", "SF=ten", "RUNS=0", "ENGINES=x", "ENGINES=", "MASTER=yarn", "X=1"})
+  @ValueSource(
+      strings = {"SF=0", "SF=ten", "RUNS=0", "ENGINES=x", "ENGINES=", "MASTER=yarn", "X=1"})
   void aBadOptionIsNamed(String word) {
     UsageException error = assertThrows(UsageException.class, () -> Resources.of(parse(word)));
     assertTrue(error.getMessage().startsWith(word.substring(0, word.indexOf('='))));

@@ -15,7 +15,8 @@ class PlansTest {
       spark.sql("CREATE TEMP VIEW t AS SELECT id a, id b, id c FROM range(3)");
       assertEquals(List.of(), sortColumns(spark, "SELECT a, b FROM t"));
       assertEquals(
-          List.of(1), sortColumns(spark, "SELECT a, sum(b) s FROM t GROUP BY a ORDER BY s LIMIT 2"));
+          List.of(1),
+          sortColumns(spark, "SELECT a, sum(b) s FROM t GROUP BY a ORDER BY s LIMIT 2"));
       assertEquals(List.of(2, 0), sortColumns(spark, "WITH u AS (TABLE t) TABLE u ORDER BY c, a"));
       assertEquals(List.of(0, 1), sortColumns(spark, "SELECT a, b FROM t ORDER BY c"));
     } finally {
