@@ -10,6 +10,7 @@ import io.glutengo.plan.OffloadRule;
 import io.glutengo.plan.Offloader;
 import io.glutengo.project.FilterExecTransformer;
 import io.glutengo.project.ProjectExecTransformer;
+import io.glutengo.shuffle.ShuffleOffload;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
 import org.apache.spark.sql.internal.SQLConf;
@@ -54,6 +56,7 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
                   ShuffledHashJoinExec.class,
                   Settings.SHUFFLED_HASH_JOIN,
                   ShuffledHashJoinExecTransformer::offload),
+              offload(ShuffleExchangeExec.class, Settings.SHUFFLE, ShuffleOffload::offload),
               offload(
                   BroadcastExchangeExec.class,
                   Settings.BROADCAST_JOIN,
