@@ -75,6 +75,7 @@ abstract class HashJoinExecTransformer<T extends SparkPlan> extends MirrorExec<T
       case "LEFT OUTER" -> HashJoinRel.JoinType.JOIN_TYPE_LEFT;
       case "RIGHT OUTER" -> HashJoinRel.JoinType.JOIN_TYPE_RIGHT;
       case "FULL OUTER" -> HashJoinRel.JoinType.JOIN_TYPE_OUTER;
+      case "LEFT SINGLE" -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_SINGLE;
       case "LEFT SEMI" -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_SEMI;
       case "LEFT ANTI" -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_ANTI;
       default -> throw new StaysOnSpark(type.sql() + " joins are not supported");
