@@ -28,10 +28,8 @@ public final class StorageTypes {
    * Returns the type that stores a type's values. The children of an {@link ArrayType}, {@link
    * MapType} or {@link StructType} are left as they are.
    */
-  public static DataType of(DataType type) {
-    if (type instanceof UserDefinedType<?> defined) {
-      return of(defined.sqlType());
-    }
+  public static DataType of(DataType sparkType) {
+    DataType type = withoutUserDefinedType(sparkType);
     if (type instanceof StringType || type instanceof CharType || type instanceof VarcharType) {
       return DataTypes.StringType;
     }
@@ -42,6 +40,12 @@ public final class StorageTypes {
       return VARIANT;
     }
     return isNamed(type, "TimeType") ? DataTypes.LongType : type;
+  }
+
+  static DataType withoutUserDefinedType(DataType type) {
+    return type instanceof UserDefinedType<?> defined
+        ? withoutUserDefinedType(defined.sqlType())
+        : type;
   }
 
   static boolean isVariant(DataType type) {

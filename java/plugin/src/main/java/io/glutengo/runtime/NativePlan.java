@@ -1,7 +1,14 @@
 package io.glutengo.runtime;
 
+import io.glutengo.plan.Scala;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.List;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.serializer.SerializerInstance;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
@@ -11,9 +18,12 @@ public final class NativePlan implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final byte[] substrait;
-  private final List<Expression> expressions;
   private final List<DataType> outputTypes;
   private final EngineSettings settings;
+
+  // Most tasks never evaluate an expression, so these travel as bytes and are read on demand.
+  private final transient List<Expression> expressions;
+  private byte[] serializedExpressions;
 
   /**
    * Makes a plan on the driver.
@@ -33,5 +43,40 @@ public final class NativePlan implements Serializable {
 
   public List<DataType> outputTypes() {
     return outputTypes;
+  }
+
+  byte[] substrait() {
+    return substrait;
+  }
+
+  EngineSettings settings() {
+    return settings;
+  }
+
+  /** Returns a copy for one pipeline, since an expression may have state. */
+  List<Expression> expressions(ClassLoader loader) {
+    return serializer()
+        .deserialize(
+            ByteBuffer.wrap(serializedExpressions()),
+            loader,
+            Scala.<List<Expression>>classTag(List.class));
+  }
+
+  private synchronized byte[] serializedExpressions() {
+    if (serializedExpressions == null) {
+      serializedExpressions =
+          JavaUtils.bufferToArray(
+              serializer().serialize(expressions, Scala.<List<Expression>>classTag(List.class)));
+    }
+    return serializedExpressions;
+  }
+
+  private static SerializerInstance serializer() {
+    return SparkEnv.get().closureSerializer().newInstance();
+  }
+
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    serializedExpressions();
+    out.defaultWriteObject();
   }
 }

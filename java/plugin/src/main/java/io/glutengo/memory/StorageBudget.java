@@ -1,0 +1,79 @@
+package io.glutengo.memory;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.memory.MemoryManager;
+import org.apache.spark.memory.MemoryMode;
+import org.apache.spark.storage.BlockId;
+import org.apache.spark.storage.BroadcastBlockId;
+
+/** The storage memory of an executor's broadcast tables. */
+public final class StorageBudget implements Budget {
+  private static final BlockId TABLES = new BroadcastBlockId(-1, "gluten_go_tables");
+
+  private final MemoryManager manager;
+  private final MemoryMode mode;
+  private final LongSupplier evictIdleTables;
+  private final AtomicLong held = new AtomicLong();
+
+  /**
+   * Spark cannot evict a table, and a task would wait for ever for storage beyond this size to be
+   * evicted.
+   */
+  private final long protectedRegion;
+
+  public StorageBudget(SparkEnv env, LongSupplier evictIdleTables) {
+    this.manager = env.memoryManager();
+    this.mode = manager.tungstenMemoryMode();
+    this.evictIdleTables = evictIdleTables;
+    double fraction = env.conf().getDouble("spark.memory.storageFraction", 0.5);
+    this.protectedRegion = (long) (poolSize() * fraction);
+  }
+
+  private long poolSize() {
+    synchronized (manager) {
+      return mode == MemoryMode.OFF_HEAP
+          ? manager.maxOffHeapStorageMemory() + manager.offHeapExecutionMemoryUsed()
+          : manager.maxOnHeapStorageMemory() + manager.onHeapExecutionMemoryUsed();
+    }
+  }
+
+  /** Returns the bytes of Spark's pool that neither execution nor storage uses. */
+  public long unused() {
+    synchronized (manager) {
+      return mode == MemoryMode.OFF_HEAP
+          ? manager.maxOffHeapStorageMemory() - manager.offHeapStorageMemoryUsed()
+          : manager.maxOnHeapStorageMemory() - manager.onHeapStorageMemoryUsed();
+    }
+  }
+
+  public long held() {
+    return held.get();
+  }
+
+  @Override
+  public long reserve(long bytes) {
+    return tryReserve(bytes) || (evictIdleTables.getAsLong() > 0 && tryReserve(bytes)) ? bytes : 0;
+  }
+
+  private boolean tryReserve(long bytes) {
+    boolean granted = false;
+    try {
+      granted =
+          held.addAndGet(bytes) <= protectedRegion
+              && manager.acquireStorageMemory(TABLES, bytes, mode);
+      return granted;
+    } finally {
+      if (!granted) {
+        held.addAndGet(-bytes);
+      }
+    }
+  }
+
+  @Override
+  public long release(long bytes) {
+    manager.releaseStorageMemory(bytes, mode);
+    return held.addAndGet(-bytes);
+  }
+}

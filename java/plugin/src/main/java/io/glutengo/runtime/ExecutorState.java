@@ -1,0 +1,84 @@
+package io.glutengo.runtime;
+
+import io.glutengo.memory.StorageBudget;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.SparkEnv;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What the tasks of one executor share, and the thread that watches over them: it passes on
+ * cancellations, and gives back broadcast tables and pages that have gone idle.
+ */
+final class ExecutorState {
+  private static final long PERIOD_MILLIS = 100;
+  private static final long TABLE_IDLE_MILLIS = 2_000;
+  private static final long PAGE_IDLE_MILLIS = 5_000;
+
+  private static ExecutorState current;
+
+  /** Sets this executor's broadcast ids apart from those of other Spark contexts in the JVM. */
+  final long broadcastIdBase = ThreadLocalRandom.current().nextLong();
+
+  final StorageBudget storage;
+
+  private final SparkEnv env;
+  private final ScheduledExecutorService watcher;
+  private volatile long lastBusyNanos = System.nanoTime();
+
+  private ExecutorState(SparkEnv env) {
+    this.env = env;
+    storage = new StorageBudget(env, ExecutorState::evictIdleTables);
+    watcher = Executors.newSingleThreadScheduledExecutor(ExecutorState::newWatcherThread);
+  }
+
+  /** Called as each task starts. */
+  static synchronized ExecutorState forTask(SparkEnv env) {
+    if (current == null || current.env != env) {
+      NativeLibrary.load();
+      current = new ExecutorState(env);
+      current.scheduleWatch();
+    }
+    current.lastBusyNanos = System.nanoTime();
+    return current;
+  }
+
+  static long evictIdleTables() {
+    return Engine.evictShared(0);
+  }
+
+  private static Thread newWatcherThread(Runnable work) {
+    var thread = new Thread(null, work, "gluten-go-watcher", 0, false);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private void scheduleWatch() {
+    var unused = watcher.schedule(this::watch, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  private void watch() {
+    boolean busy = NativeTask.cancelInterrupted();
+    if (busy) {
+      lastBusyNanos = System.nanoTime();
+    }
+    boolean stopped = env.isStopped() && !busy;
+    boolean idle =
+        stopped || System.nanoTime() - lastBusyNanos > PAGE_IDLE_MILLIS * 1_000_000;
+    try {
+      // Spark's own operators cannot ask for the memory of a table, so leave them at least as much.
+      boolean memoryWanted = stopped || storage.unused() < storage.held();
+      Engine.evictShared(memoryWanted ? 0 : TABLE_IDLE_MILLIS);
+      Engine.releaseIdle(idle ? 0 : storage.unused());
+    } catch (RuntimeException e) {
+      LoggerFactory.getLogger(ExecutorState.class).warn("Could not release idle memory.", e);
+    }
+    if (stopped) {
+      watcher.shutdown();
+    } else {
+      scheduleWatch();
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package io.glutengo.runtime;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Files;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.serializer.SerializerManager;
+
+/** A file in Spark's local directories, encrypted if Spark's own are. Closing deletes it. */
+final class SpillFile implements Closeable {
+  private final TaskContext context;
+  private final SerializerManager encryption = SparkEnv.get().serializerManager();
+  private final File file;
+  private final WritableByteChannel output;
+
+  SpillFile(TaskContext context) throws IOException {
+    this.context = context;
+    file = SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock()._2();
+    // Without encryption this is the file's own channel, which takes native memory as it is.
+    output = Channels.newChannel(encryption.wrapForEncryption(new FileOutputStream(file)));
+  }
+
+  void write(ByteBuffer bytes) throws IOException {
+    context.taskMetrics().incDiskBytesSpilled(bytes.remaining());
+    while (bytes.hasRemaining()) {
+      output.write(bytes);
+    }
+  }
+
+  /** Ends the writing. */
+  ByteSource open() throws IOException {
+    output.close();
+    ReadableByteChannel input =
+        Channels.newChannel(encryption.wrapForEncryption(new FileInputStream(file)));
+    return new ByteSource() {
+      @Override
+      public int read(ByteBuffer into) throws IOException {
+        return input.read(into);
+      }
+
+      @Override
+      public void close() throws IOException {
+        input.close();
+      }
+    };
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      output.close();
+    } finally {
+      Files.deleteIfExists(file.toPath());
+    }
+  }
+}

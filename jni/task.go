@@ -1,0 +1,44 @@
+package main
+
+import (
+	"github.com/gluten-go/gluten-go/native/fault"
+	"github.com/gluten-go/gluten-go/native/memory"
+)
+
+// A budget is an io.glutengo.memory.Budget.
+type budget struct {
+	java             object
+	reserve, release method
+}
+
+func newBudget(java object) *budget {
+	return &budget{java: java, reserve: java.method("reserve", 1), release: java.method("release", 1)}
+}
+
+func (b *budget) Reserve(bytes int64) int64 { return b.reserve.call(bytes) }
+
+func (b *budget) Release(bytes int64) { b.release.call(bytes) }
+
+// Close lets go of the Java object.
+func (b *budget) Close() { b.java.release() }
+
+// A task is what the pipelines of one Spark task share.
+type task struct {
+	execution *budget
+	storage   object
+	pool      *memory.Pool
+}
+
+func newTask(execution, storage object) *task {
+	t := &task{execution: newBudget(execution), storage: storage}
+	t.pool = memory.NewPool(t.execution)
+	return t
+}
+
+// close raises if memory leaked.
+func (t *task) close() {
+	defer releaseDroppedThrowables()
+	defer t.storage.release()
+	defer t.execution.Close()
+	fault.Check(t.pool.Close())
+}
