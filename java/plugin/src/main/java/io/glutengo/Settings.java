@@ -4,11 +4,13 @@ import io.glutengo.plan.Scala;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +42,28 @@ public final class Settings {
   public static final Setting<Boolean> SHUFFLED_HASH_JOIN =
       operator("shuffledHashJoin", "shuffled hash joins");
 
+  public static final Setting<String> SAVE_DIRECTORY =
+      declare("saveDir", "", "Where executors dump their tasks for replay.", text -> text);
+  public static final Setting<Integer> DUMP_STAGE = dumpFilter("stageId", "stage");
+  public static final Setting<Integer> DUMP_PARTITION = dumpFilter("partitionId", "partition");
+
+  public static final Setting<Long> SPILL_THRESHOLD =
+      declare(
+          "go.spillThreshold",
+          0L,
+          "For tests: the size at which an operator spills, or 0 to spill only for lack of memory.",
+          JavaUtils::byteStringAsBytes);
+
+  /** The values of {@link #VECTOR_INSTRUCTIONS}, in the order of Go's {@code kernel.Level}. */
+  public static final List<String> VECTOR_LEVELS = List.of("portable", "avx2", "auto");
+
+  public static final Setting<String> VECTOR_INSTRUCTIONS =
+      choice(
+          "go.vectorInstructions",
+          "auto",
+          VECTOR_LEVELS,
+          "For tests: the widest vector instructions that the executor's process uses.");
+
   private Settings() {}
 
   /** Returns the settings in the order of their declaration. */
@@ -58,6 +82,26 @@ public final class Settings {
 
   private static Setting<Boolean> operator(String name, String operators) {
     return flag("sql.columnar." + name, true, "Whether " + operators + " run natively.");
+  }
+
+  private static Setting<Integer> dumpFilter(String name, String subject) {
+    String description = "The only " + subject + " to dump, or -1 for all.";
+    return integer("sql.benchmark_task." + name, -1, -1, Integer.MAX_VALUE, description);
+  }
+
+  private static Setting<String> choice(
+      String name, String fallback, List<String> choices, String description) {
+    return declare(
+        name,
+        fallback,
+        description,
+        text -> {
+          String choice = text.toLowerCase(Locale.ROOT);
+          if (!choices.contains(choice)) {
+            throw new IllegalArgumentException("it must be one of " + choices);
+          }
+          return choice;
+        });
   }
 
   private static Setting<Boolean> flag(String name, boolean fallback, String description) {
