@@ -11,6 +11,9 @@ import io.glutengo.plan.Offloader;
 import io.glutengo.project.FilterExecTransformer;
 import io.glutengo.project.ProjectExecTransformer;
 import io.glutengo.shuffle.ShuffleOffload;
+import io.glutengo.sort.LimitExecTransformer;
+import io.glutengo.sort.SortExecTransformer;
+import io.glutengo.sort.TakeOrderedAndProjectExecTransformer;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -19,8 +22,12 @@ import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GlobalLimitExec;
+import org.apache.spark.sql.execution.LocalLimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
@@ -40,6 +47,10 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
           List.of(
               offload(FilterExec.class, Settings.FILTER, FilterExecTransformer::offload),
               offload(ProjectExec.class, Settings.PROJECT, ProjectExecTransformer::offload),
+              offload(SortExec.class, Settings.SORT, SortExecTransformer::offload),
+              offload(TakeOrderedAndProjectExec.class, Settings.SORT, GlutenGoExtensions::topN),
+              offload(LocalLimitExec.class, Settings.LIMIT, LimitExecTransformer::offload),
+              offload(GlobalLimitExec.class, Settings.LIMIT, LimitExecTransformer::offload),
               offload(
                   HashAggregateExec.class,
                   Settings.HASH_AGGREGATE,
@@ -96,6 +107,10 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
   private static <T extends SparkPlan> OffloadRule<T> offload(
       Class<T> sparkNode, Setting<Boolean> enabled, Function<T, SparkPlan> offload) {
     return new OffloadRule<>(sparkNode, enabled, offload);
+  }
+
+  private static SparkPlan topN(TakeOrderedAndProjectExec top) {
+    return TakeOrderedAndProjectExecTransformer.offload(top, OFFLOADER::offloadNode);
   }
 
   /** A rewrite of the physical plan that runs while the session has the plugin on. */

@@ -1,0 +1,2 @@
+/** The native sort, top-N and limits. */
+package io.glutengo.sort;
