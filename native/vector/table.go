@@ -31,6 +31,14 @@ func (t *Table) Append(batch *Batch, rows []int32) {
 	}
 }
 
+// AppendNulls adds n rows of nulls.
+func (t *Table) AppendNulls(n int) {
+	for _, builder := range t.Builders {
+		builder.AppendNulls(n)
+	}
+	t.Len += n
+}
+
 // Reserve makes room for the fixed-width part of a total of rows.
 func (t *Table) Reserve(rows int) {
 	for _, b := range t.Builders {

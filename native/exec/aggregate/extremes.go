@@ -25,7 +25,13 @@ func init() {
 				if call.Buffer[0].IsInteger() {
 					return []bufferWriter{presenceOf(g, s).nullIfAbsent(integerExtremeOf(g, s, d).write)}
 				}
-				return []bufferWriter{keeperOf(g, s, keepRule{byValue: true, direction: d}).write}
+				return []bufferWriter{keeperOf(g, s, keepRule{byValue: true, direction: d}, s.column).writer(0)}
+			})
+		register(capability.Signature{Name: name + "By", Arguments: []capability.Kinds{capability.Any, capability.Any}},
+			func(g *groups, call Call) []bufferWriter {
+				rule := keepRule{byValue: true, direction: d, tiesGoToLater: true}
+				k := keeperOf(g, call.source(1), rule, call.Arguments[1], call.Arguments[0])
+				return []bufferWriter{k.writer(1), k.writer(0)}
 			})
 	}
 }

@@ -23,6 +23,7 @@ type input struct {
 
 	account    *memory.Account
 	selector   *vector.Selector
+	columns    []*vector.Vector
 	skip       []bool
 	rows, kept []int32
 	words      []int64
@@ -68,15 +69,20 @@ func (in *input) skippedBy(s source) []bool {
 
 // take returns a source's values and their groups, valid until the next call.
 func (in *input) take(s source) (*vector.Vector, []int32) {
-	skip := in.skippedBy(s)
-	if skip == nil {
-		return in.batch.Columns[s.column], in.groups
+	columns, groups := in.takeUnless(in.skippedBy(s), s.column)
+	return columns[0], groups
+}
+
+// takeUnless returns the rows of columns that are not marked in skip, and their groups.
+func (in *input) takeUnless(skip []bool, columns ...int) ([]*vector.Vector, []int32) {
+	if in.columns = vector.Pick(in.columns, in.batch.Columns, columns); skip == nil {
+		return in.columns, in.groups
 	}
 	in.rows = memory.Resize(in.account, in.rows, len(skip))
 	rows := kernel.Positions(in.rows, skip, false)
 	in.kept = memory.Resize(in.account, in.kept, len(rows))
 	kernel.Gather(in.kept, in.groups, rows)
-	return in.selector.Select(in.batch.Columns[s.column:s.column+1], rows)[0], in.kept
+	return in.selector.Select(in.columns, rows), in.kept
 }
 
 func (in *input) integers(v *vector.Vector) []int64 {

@@ -12,11 +12,15 @@ func (p *prober) markProbeRows() {
 		p.record(p.hitRows, p.probeMatched, p.spec.probe())
 		return
 	}
-	rows, keys, index := p.hitRows, p.hitKeys, p.table.index
-	for tried, width := 0, 1; len(rows) > 0; tried, width = tried+width, min(2*width, p.maxPairs) {
+	if p.table.hasUniqueKeys() {
+		p.markPassing(p.candidates())
+		return
+	}
+	rows, spans, candidates := p.hitRows, p.spans, p.table.candidateRows()
+	for width := 1; len(rows) > 0; width = min(2*width, p.maxPairs) {
 		n := 0
 		for i, row := range rows {
-			matches := index.RowsOf(keys[i])[tried:]
+			matches := candidates[spans[i].from:spans[i].to]
 			if matches = matches[:min(len(matches), width)]; n+len(matches) > p.maxPairs {
 				p.markPassing(p.pairs.first(n))
 				n = 0
@@ -25,14 +29,15 @@ func (p *prober) markProbeRows() {
 				p.pairs.probe[n], p.pairs.build[n] = row, match
 				n++
 			}
+			spans[i].from += int32(len(matches))
 		}
 		p.markPassing(p.pairs.first(n))
 		open := 0
 		for i, row := range rows {
-			rows[open], keys[open] = row, keys[i]
-			open += kernel.Bit(!p.probeMatched[row] && len(index.RowsOf(keys[i])) > tried+width)
+			rows[open], spans[open] = row, spans[i]
+			open += kernel.Bit(!p.probeMatched[row]) & kernel.Bit(spans[i].from < spans[i].to)
 		}
-		rows, keys = rows[:open], keys[:open]
+		rows, spans = rows[:open], spans[:open]
 	}
 }
 
@@ -61,11 +66,12 @@ func (p *prober) markPassing(candidates pairs) {
 	p.record(matches.build, p.buildMatched, p.spec.Build)
 }
 
-// skipMatched returns how many of a key's first rows need no further match.
-func (p *prober) skipMatched(key int32) int {
-	rows, from := p.table.index.RowsOf(key), &p.unmatchedFrom[key]
-	for int(*from) < len(rows) && p.buildMatched[rows[*from]] {
-		*from++
+// skipMatched returns how many of a span's first rows need no further match.
+func (p *prober) skipMatched(s span) int {
+	rows, next := p.table.candidateRows(), s.from
+	for next < s.to && p.buildMatched[rows[next]] {
+		next += max(p.matchedRun[next], 1)
 	}
-	return int(*from)
+	p.matchedRun[s.from] = next - s.from
+	return int(min(next, s.to) - s.from)
 }

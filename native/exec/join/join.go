@@ -12,13 +12,16 @@ import (
 // hashJoin builds at its first pull, and then hands over to a prober or, if it had to spill, to a
 // partitionedJoin.
 type hashJoin struct {
-	env       *exec.Env
-	spec      *Spec
-	condition exec.Predicate
+	env                    *exec.Env
+	spec                   *Spec
+	condition              exec.Predicate
+	buildTerms, probeTerms rangeTerms
+
 	probe     exec.Operator
 	build     exec.Operator // nil if the table is shared
 	openBuild func() exec.Operator
-	depth     int // how often these rows have been spilled
+	ordered   bool // the probe side's order must survive a spill
+	depth     int  // how often these rows have been spilled
 	summary   summary
 
 	table   *table // if it is this operator's own
@@ -26,14 +29,24 @@ type hashJoin struct {
 	output  exec.Operator
 }
 
-// New returns a hash join. openBuild is called only if the build side must be read, and again if a table
-// for sharing could not be built. Neither side's keys, nor any build column, may have failures.
-func New(env *exec.Env, spec *Spec, probe exec.Operator, openBuild func() exec.Operator) exec.Operator {
-	j := &hashJoin{env: env, spec: spec, probe: probe, openBuild: openBuild}
+func newHashJoin(env *exec.Env, spec *Spec) *hashJoin {
+	j := &hashJoin{env: env, spec: spec}
 	if spec.Condition != nil {
 		j.condition = spec.Condition(env)
 	}
-	if spec.SharingKey == "" {
+	if spec.Range != nil {
+		j.buildTerms = spec.Range.open(env, func(l *Limit) Term { return l.Build })
+		j.probeTerms = spec.Range.open(env, func(l *Limit) Term { return l.Probe })
+	}
+	return j
+}
+
+// New returns a join. openBuild is called only if the build side must be read, and again if a table for
+// sharing could not be built. Neither side's keys, nor any build column, may have failures.
+func New(env *exec.Env, spec *Spec, probe exec.Operator, openBuild func() exec.Operator) exec.Operator {
+	j := newHashJoin(env, spec)
+	j.probe, j.openBuild = probe, openBuild
+	if j.ordered = spec.SharingKey != ""; !j.ordered {
 		j.build = openBuild()
 	}
 	return j
@@ -77,7 +90,7 @@ func (j *hashJoin) start() exec.Operator {
 	if j.spilled != nil {
 		return j.joinPartitions()
 	}
-	j.table.finish(j.env, j.spec)
+	j.table.finish(j)
 	return j.probeWith(j.table)
 }
 
@@ -87,7 +100,7 @@ func (j *hashJoin) buildShared(account *memory.Account) any {
 		t.summary.add(batch, j.spec.Keys[j.spec.Build])
 		t.rows.Append(batch, nil)
 	}
-	t.finish(j.env, j.spec)
+	t.finish(j)
 	for key := range t.sets {
 		t.set(key)
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/gluten-go/gluten-go/native/exec"
 	"github.com/gluten-go/gluten-go/native/exec/exectest"
 	"github.com/gluten-go/gluten-go/native/fault"
+	"github.com/gluten-go/gluten-go/native/rowkey"
+	"github.com/gluten-go/gluten-go/native/rowkey/rowkeytest"
 	"github.com/gluten-go/gluten-go/native/vector"
 	"github.com/gluten-go/gluten-go/native/vector/vectortest"
 )
@@ -50,7 +52,7 @@ func nestedLoops(spec *Spec, sides [2][]row) (out []row) {
 		for _, own := range sides[side] {
 			matched := false
 			for _, other := range sides[1-side] {
-				equal := own[0] != nil && own[0] == other[0] || spec.NullAware && (own[0] == nil || other[0] == nil)
+				equal := len(spec.Keys[side]) == 0 || own[0] != nil && own[0] == other[0] || spec.NullAware && (own[0] == nil || other[0] == nil)
 				if equal && (spec.Condition == nil || numbersAscend(pairOf(side, own, other))) {
 					if matched = true; spec.yieldsPairs() && side == spec.probe() {
 						out = append(out, pairOf(side, own, other))
@@ -102,11 +104,80 @@ func TestEveryKindEqualsNestedLoops(t *testing.T) {
 			if i&4 != 0 {
 				spec.Condition = func(*exec.Env) exec.Predicate { return testCondition{} }
 			}
+			if i&4 != 0 && h.Rand.IntN(2) == 0 {
+				limit := &Limit{columnTerm(1), columnTerm(1)}
+				spec.Range = []*Range{{Below: limit}, {Above: limit}}[spec.Build]
+			}
 			sides := randomSides(h, spec)
+			if h.Rand.IntN(5) == 0 {
+				spec.Keys, sides[Left] = [2][]int{}, sides[Left][:min(len(sides[Left]), 20)]
+			}
 			h.RequireRowsInAnyOrder(h.Collect(open(h, spec, sides)), nestedLoops(spec, sides))
 		}
 		if spilled := h.Ports.SpillFiles > 0; spilled != (h.Pool.SpillThreshold > 0) {
 			h.Fatalf("spilled: %t", spilled)
+		}
+	})
+}
+
+func columnTerm(column int) Term {
+	return func(*exec.Env) func(*vector.Batch) *vector.Vector {
+		return func(batch *vector.Batch) *vector.Vector { return batch.Columns[column] }
+	}
+}
+
+// pointInInterval is a condition over a point and then an interval, which counts the pairs it sees.
+type pointInInterval struct{ pairs int }
+
+func (c *pointInInterval) Select(batch *vector.Batch) (rows []int32, err error) {
+	c.pairs += batch.Len
+	for i, pair := range vectortest.Rows(batch) {
+		if pair[1].(int64) <= pair[0].(int64) && pair[0].(int64) < pair[2].(int64) {
+			rows = append(rows, int32(i))
+		}
+	}
+	return rows, nil
+}
+
+func TestRangeJoinDoesNotCompareEveryPair(t *testing.T) {
+	const count = 3000
+	long := vector.Of(vector.Int64)
+	sides := [2][]row{nil, {{int64(0), int64(10 * count)}}}
+	for i := range int64(count) {
+		sides[Left], sides[Right] = append(sides[Left], row{i*7%count*10 + 1}), append(sides[Right], row{i * 10, i*10 + 10})
+	}
+	for build, limits := range []*Range{
+		{Below: &Limit{columnTerm(0), columnTerm(1)}, Above: &Limit{columnTerm(0), columnTerm(0)}},
+		{Below: &Limit{columnTerm(0), columnTerm(0)}, Above: &Limit{columnTerm(1), columnTerm(0)}},
+	} {
+		h, condition := exectest.New(t), &pointInInterval{}
+		spec := &Spec{Build: build, Types: [2][]*vector.Type{{long}, {long, long}}, Range: limits,
+			Condition: func(*exec.Env) exec.Predicate { return condition }}
+		if got := len(h.Collect(open(h, spec, sides))); got != 2*count || condition.pairs > 3*count {
+			t.Errorf("building side %d: %d matches of %d pairs", build, got, condition.pairs)
+		}
+	}
+}
+
+func TestMergeJoinEqualsNestedLoopsInProbeOrder(t *testing.T) {
+	exectest.Run(t, func(h *exectest.Harness) {
+		h.BatchRows = min(h.BatchRows, 3)
+		for i := range 96 {
+			probe := i & 1
+			spec := testSpec(vector.Of(vector.String), []Kind{Inner, Outer, Semi, Anti, Mark, Full}[i/4%6], probe, 1-probe)
+			if i&2 != 0 {
+				spec.Condition = func(*exec.Env) exec.Predicate { return testCondition{} }
+			}
+			sides := randomSides(h, spec)
+			for _, rows := range sides {
+				slices.SortStableFunc(rows, func(a, b row) int { return rowkeytest.CompareRows([]rowkey.Field{{NullsFirst: true}}, a, b) })
+			}
+			got := h.Collect(NewMerge(h.Env(), spec, h.Source(spec.Types[probe], sides[probe]), h.Source(spec.Types[1-probe], sides[1-probe])))
+			if spec.Kind == Full {
+				h.RequireRowsInAnyOrder(got, nestedLoops(spec, sides))
+			} else {
+				h.RequireRows(got, nestedLoops(spec, sides))
+			}
 		}
 	})
 }

@@ -21,9 +21,8 @@ func (j *hashJoin) joinPartitionsInOrder() exec.Operator {
 	if spec.yieldsPairs() {
 		number = inPair
 	}
-	spec.SharingKey = ""
 	numbered := *j
-	numbered.spec = &spec
+	numbered.spec, numbered.ordered = &spec, false
 	numbered.probe = &rowNumberer{input: j.probe, numbers: vector.NewBuilder(j.env.Memory, rowNumberType)}
 	if j.condition != nil {
 		numbered.condition = &columnHider{predicate: j.condition, hidden: inPair}

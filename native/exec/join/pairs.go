@@ -16,21 +16,21 @@ func newPairs(account *memory.Account, capacity int) pairs {
 
 func (s pairs) first(n int) pairs { return pairs{s.probe[:n], s.build[:n]} }
 
-// candidates returns the next pairs with equal keys.
+// candidates returns the next pairs that may match.
 func (p *prober) candidates() pairs {
-	index, out := p.table.index, p.pairs
-	if index.Starts == nil {
+	rows, out := p.table.candidateRows(), p.pairs
+	if p.table.hasUniqueKeys() {
 		p.hit = len(p.hitRows)
-		kernel.Gather(out.build, index.Rows, p.hitKeys)
+		kernel.Gather(out.build, rows, p.hitKeys)
 		return out.first(copy(out.probe, p.hitRows))
 	}
 	n, hit, offset := 0, p.hit, p.offset
 	for ; hit < len(p.hitRows); hit, offset = hit+1, 0 {
-		key, row := p.hitKeys[hit], p.hitRows[hit]
-		if p.unmatchedFrom != nil {
-			offset = max(offset, p.skipMatched(key))
+		s, row := p.spans[hit], p.hitRows[hit]
+		if p.matchedRun != nil {
+			offset = max(offset, p.skipMatched(s))
 		}
-		matches := index.Rows[int(index.Starts[key])+offset : index.Starts[key+1]]
+		matches := rows[int(s.from)+offset : s.to]
 		room := len(out.probe) - n
 		for _, match := range matches[:min(len(matches), room)] {
 			*kernel.At(out.probe, n), *kernel.At(out.build, n) = row, match
@@ -58,7 +58,7 @@ func (p *prober) passing(candidates pairs) (pairs, error) {
 
 func (p *prober) columnsOf(s pairs, buildAbsent []bool) *vector.Batch {
 	probe := p.batch.Columns
-	if len(s.probe) != p.batch.Len || p.table.index.Starts != nil {
+	if len(s.probe) != p.batch.Len || !p.table.hasUniqueKeys() {
 		probe = p.selectors[p.spec.probe()].Select(probe, s.probe)
 	}
 	return p.joined(probe, p.selectors[p.spec.Build].SelectOrNull(p.table.rows.Columns, s.build, buildAbsent), len(s.probe))

@@ -9,7 +9,7 @@ import (
 
 // joinPartitions spills the probe side as the build side was, and joins the pairs of partitions in turn.
 func (j *hashJoin) joinPartitions() exec.Operator {
-	if j.spec.SharingKey != "" && !j.spec.keeps(j.spec.Build) {
+	if j.ordered && !j.spec.keeps(j.spec.Build) {
 		return j.joinPartitionsInOrder()
 	}
 	types, keys := j.spec.Types[j.spec.probe()], j.spec.Keys[j.spec.probe()]
@@ -31,10 +31,10 @@ func (j *hashJoin) joinPartitions() exec.Operator {
 			// So uneven a split means a few common keys, which no hash divides.
 			return j.joinInParts(build.Open(), probe)
 		default:
-			return &hashJoin{
-				env: j.env, spec: j.spec, condition: j.condition, summary: j.summary,
-				build: build.Open(), probe: probe.Open(), depth: j.depth + 1,
-			}
+			partition := *j
+			partition.build, partition.probe, partition.depth = build.Open(), probe.Open(), j.depth+1
+			partition.spilled, partition.output, partition.ordered = nil, nil, false
+			return &partition
 		}
 	})
 }
@@ -58,7 +58,7 @@ func (j *hashJoin) joinInParts(build exec.Operator, probe *spill.Run) exec.Opera
 		for ; batch != nil && (part.rows.Len == 0 || part.fits(batch, j.spec)); batch = build.Next() {
 			part.rows.Append(batch, nil)
 		}
-		part.finish(j.env, j.spec)
+		part.finish(j)
 		p := newProber(j, part, probe.Open())
 		p.carried, p.partsFollow = matched, batch != nil
 		return p

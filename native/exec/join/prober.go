@@ -26,14 +26,20 @@ type prober struct {
 	taken int
 	batch *vector.Batch
 	keys  vector.Batch
-	// hitRows are the batch's rows whose keys were found, and hitKeys the keys' numbers. The pairs of
-	// those before hit are done, and the first offset pairs of that one.
-	hitRows, hitKeys []int32
-	hit, offset      int
-	settled          int // the batch's rows before this have come out of an outer join
+	// A hit is a row of the batch with a span of candidates. The pairs of the hits before hit are done, and
+	// the first offset pairs of that one.
+	hitRows     []int32
+	spans       []span
+	hit, offset int
+	settled     int     // the batch's rows before this have come out of an outer join
+	hitKeys     []int32 // stand in for spans where keys are unique
+
+	probeTerms rangeTerms
+	bounds     []int64
+	bandRows   []int32
 
 	probeMatched, buildMatched []bool
-	unmatchedFrom              []int32 // per key, how many of its first rows are known to have matched
+	matchedRun                 []int32 // for each place in candidateRows, how many rows from there on have matched
 	// When the build side comes in parts, carried has a flag for each probe row still to come, and the
 	// probe rows' fates are open until the last part.
 	carried     []bool
@@ -53,14 +59,15 @@ func newProber(j *hashJoin, t *table, input exec.Operator) *prober {
 	account, spec := j.env.Memory.Child(), j.spec
 	p := &prober{
 		env: j.env, spec: spec, condition: j.condition, table: t, summary: j.summary, account: account,
-		finder: t.index.NewProber(account), input: input, maxPairs: min(j.env.BatchRows, vector.MaxRows/2),
+		finder: t.index.NewProber(account), input: input, probeTerms: j.probeTerms,
+		maxPairs:  min(j.env.BatchRows, vector.MaxRows/2),
 		selectors: [2]*vector.Selector{vector.NewSelector(account), vector.NewSelector(account)},
 	}
 	p.pairs, p.rows = newPairs(account, p.maxPairs), memory.Make[int32](account, p.maxPairs)
 	if spec.keeps(spec.Build) {
 		p.buildMatched = memory.MakeZeroed[bool](account, t.count)
-		if !spec.yieldsPairs() && p.condition != nil && t.index.Starts != nil {
-			p.unmatchedFrom = memory.MakeZeroed[int32](account, t.index.Keys)
+		if !spec.yieldsPairs() && p.condition != nil && !t.hasUniqueKeys() {
+			p.matchedRun = memory.MakeZeroed[int32](account, t.count)
 		}
 	}
 	if spec.NullAware && j.summary.hasNullKey {
@@ -97,8 +104,7 @@ func (p *prober) nextProbeBatch() bool {
 	n := min(p.maxPairs, p.whole.Len-p.taken)
 	p.batch = p.whole.Slice(p.taken, p.taken+n)
 	p.taken += n
-	p.hitRows, p.hitKeys = p.finder.Find(keysOf(&p.keys, p.batch, p.spec.Keys[p.spec.probe()]))
-	p.hit, p.offset, p.settled = 0, 0, 0
+	p.findHits()
 	switch {
 	case p.carried != nil:
 		p.probeMatched, p.carried = p.carried[:n], p.carried[n:]
@@ -107,6 +113,20 @@ func (p *prober) nextProbeBatch() bool {
 		clear(p.probeMatched)
 	}
 	return true
+}
+
+func (p *prober) findHits() {
+	p.hit, p.offset, p.settled = 0, 0, 0
+	p.hitRows, p.hitKeys = p.finder.Find(keysOf(&p.keys, p.batch, p.spec.Keys[p.spec.probe()]))
+	switch starts := p.table.index.Starts; {
+	case p.table.ranges != nil:
+		p.findInRanges(p.hitRows, p.hitKeys)
+	case starts != nil && (p.condition != nil || p.spec.yieldsPairs()):
+		p.spans = memory.Resize(p.account, p.spans, len(p.hitKeys))
+		for i, key := range p.hitKeys {
+			p.spans[i] = span{*kernel.At(starts, key), *kernel.At(starts, key+1)}
+		}
+	}
 }
 
 // step works on the probe batch, and drops it when it is done. It returns nil if no rows are due yet.
@@ -124,8 +144,8 @@ func (p *prober) step() *vector.Batch {
 	if p.partsFollow {
 		return nil
 	}
-	if nulls := p.keys.Columns[0].Nulls; p.spec.NullAware && p.summary.hasRows && nulls != nil {
-		kernel.Or(p.probeMatched, p.probeMatched, nulls)
+	if p.spec.NullAware && p.summary.hasRows && p.keys.Columns[0].Nulls != nil {
+		kernel.Or(p.probeMatched, p.probeMatched, p.keys.Columns[0].Nulls)
 	}
 	return p.verdicts(batch, p.probeMatched)
 }
@@ -162,9 +182,7 @@ func (p *prober) nextBuildRows() *vector.Batch {
 	}
 	if p.nullRow == nil {
 		p.nullRow = vector.NewTable(p.account, p.spec.Types[p.spec.probe()])
-		for _, builder := range p.nullRow.Builders {
-			builder.AppendNulls(1)
-		}
+		p.nullRow.AppendNulls(1)
 	}
 	return p.joined(p.selectors[p.spec.probe()].Select(p.nullRow.Columns, vector.Zeros(len(rows))),
 		p.selectors[p.spec.Build].Select(batch.Columns, rows), len(rows))

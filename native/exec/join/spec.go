@@ -1,4 +1,8 @@
-// Package join owns the hash join. It imports hashtable, spill and sort, besides what exec does.
+// Package join owns the joins. It imports hashtable, spill and sort, besides what exec does.
+//
+// There is one algorithm: index the build side, find each probe row's candidates, and test the condition on
+// them. A nested-loop join has no keys, a range narrows the candidates by binary search, and a merge join
+// does all this on a window of its inputs at a time.
 //
 // Any kind of join can build either side. Output columns are dictionaries over the probe batch and the
 // build table, so a chain of joins copies no value.
@@ -39,6 +43,8 @@ type Spec struct {
 	Keys        [2][]int
 	// Condition, if not nil, is over the left and then the right columns.
 	Condition func(*exec.Env) exec.Predicate
+	// Range, if not nil, is implied by Condition.
+	Range *Range
 	// NullAware makes an Anti join that keeps its probe side mean NOT IN.
 	NullAware bool
 	// SharingKey, if not empty, says that the build side reads BroadcastPort and is built once per executor.

@@ -1,7 +1,6 @@
 package join
 
 import (
-	"github.com/gluten-go/gluten-go/native/exec"
 	"github.com/gluten-go/gluten-go/native/hashtable"
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/memory"
@@ -15,6 +14,7 @@ type table struct {
 	count   int
 	keys    vector.Batch
 	index   *hashtable.Index
+	ranges  *rangeIndex      // nil if the join has no range
 	sets    []*hashtable.Set // per key, made when first wanted
 	summary summary
 }
@@ -24,7 +24,9 @@ type summary struct{ hasRows, hasNullKey bool }
 
 func (s *summary) add(batch *vector.Batch, keys []int) {
 	s.hasRows = true
-	s.hasNullKey = s.hasNullKey || kernel.AnyTrue(batch.Columns[keys[0]].Nulls)
+	for _, key := range keys {
+		s.hasNullKey = s.hasNullKey || kernel.AnyTrue(batch.Columns[key].Nulls)
+	}
 }
 
 func newTable(account *memory.Account, spec *Spec) *table {
@@ -33,24 +35,40 @@ func newTable(account *memory.Account, spec *Spec) *table {
 
 // fits reports whether there is memory to add a batch, and then to index the table.
 func (t *table) fits(batch *vector.Batch, spec *Spec) bool {
-	keyBytes := 0
-	for _, key := range spec.Keys[spec.Build] {
-		keyBytes += batch.Columns[key].Type.Kind.Width()
+	perRow := hashtable.IndexBytesPerRow
+	if spec.Range != nil {
+		perRow += rangeBytesPerRow
 	}
-	return t.account.Fits(t.rows.AppendCost(batch) + int64((t.rows.Len+batch.Len)*(hashtable.IndexBytesPerRow+keyBytes)))
+	for _, key := range spec.Keys[spec.Build] {
+		perRow += batch.Columns[key].Type.Kind.Width()
+	}
+	return t.account.Fits(t.rows.AppendCost(batch) + int64((t.rows.Len+batch.Len)*perRow))
 }
 
-func (t *table) finish(env *exec.Env, spec *Spec) {
+func (t *table) finish(j *hashJoin) {
 	t.count = t.rows.Len
-	t.index = hashtable.NewIndex(t.account, keysOf(&t.keys, &t.rows.Batch, spec.Keys[spec.Build]), env.CheckCancelled)
+	t.index = hashtable.NewIndex(t.account, keysOf(&t.keys, &t.rows.Batch, j.spec.Keys[j.spec.Build]), j.env.CheckCancelled)
 	t.sets = make([]*hashtable.Set, len(t.keys.Columns))
+	if j.spec.Range != nil && !t.hasUniqueKeys() {
+		t.ranges = newRangeIndex(j.env, t, j.buildTerms)
+	}
 	if t.count == 0 {
-		// An outer join's null rows must point somewhere.
-		for _, builder := range t.rows.Builders {
-			builder.AppendNulls(1)
-		}
+		t.rows.AppendNulls(1) // An outer join's null rows must point somewhere.
 	}
 	t.rows.Freeze()
+}
+
+func (t *table) hasUniqueKeys() bool { return t.index.Starts == nil }
+
+// A span is a part of candidateRows.
+type span struct{ from, to int32 }
+
+// candidateRows returns the rows in an order where a probe row's candidates lie in a few spans.
+func (t *table) candidateRows() []int32 {
+	if t.ranges != nil {
+		return t.ranges.rows
+	}
+	return t.index.Rows
 }
 
 func (t *table) set(key int) *hashtable.Set {
