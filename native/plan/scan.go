@@ -27,11 +27,13 @@ func (c *compiler) readParquet(rel *pb.ReadRel, opts options) node {
 			Deferrals: opts.integer("deferralsPort"), Deferred: opts.integer("deferredPort"),
 		},
 	}
-	if rel.GetProjection() == nil {
-		spec.Output = exec.Columns(0, len(types))
-	}
-	for _, item := range rel.GetProjection().GetSelect().GetStructItems() {
-		spec.Output = append(spec.Output, int(item.GetField()))
+	spec.Output = exec.Columns(0, len(types))
+	// The scan takes the emit over, so that it decodes no column just to have it dropped.
+	if emit := rel.GetCommon().GetEmit(); emit != nil {
+		spec.Output, rel.Common.EmitKind = nil, nil
+		for _, column := range emit.GetOutputMapping() {
+			spec.Output = append(spec.Output, int(column))
+		}
 	}
 	if rel.GetFilter() != nil {
 		spec.Conjuncts = c.scanConjuncts(rel.GetFilter(), types)

@@ -88,7 +88,7 @@ func rangesOf(function string, operands []*parquet.Value) (ranges []scan.Range, 
 	case "IsNull":
 	case "IsNotNull":
 		ranges = []scan.Range{{}}
-	case "EqualTo", "EqualNullSafe", "In", "InSet":
+	case "EqualTo", "EqualNullSafe", "In":
 		for _, operand := range operands {
 			ranges = append(ranges, scan.Range{Low: operand, High: operand})
 		}

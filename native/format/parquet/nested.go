@@ -62,6 +62,7 @@ func (r *levelReader) skipTo(row int64) {
 		}
 	}
 	for r.row < row {
+		r.recycle()
 		r.skipEntries(len(r.nextEntries(row)))
 	}
 	for levels := r.nextEntries(row); len(levels) > 0; levels = r.nextEntries(row) {

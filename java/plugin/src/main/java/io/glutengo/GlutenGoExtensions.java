@@ -8,8 +8,9 @@ import io.glutengo.join.HashJoinStrategy;
 import io.glutengo.join.ShuffledHashJoinExecTransformer;
 import io.glutengo.plan.OffloadRule;
 import io.glutengo.plan.Offloader;
-import io.glutengo.project.FilterExecTransformer;
 import io.glutengo.project.ProjectExecTransformer;
+import io.glutengo.scan.FileSourceScanExecTransformer;
+import io.glutengo.scan.FilterPushdown;
 import io.glutengo.shuffle.ShuffleOffload;
 import io.glutengo.sort.LimitExecTransformer;
 import io.glutengo.sort.SortExecTransformer;
@@ -21,6 +22,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
 import org.apache.spark.sql.execution.LocalLimitExec;
@@ -45,7 +47,11 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
   private static final Offloader OFFLOADER =
       new Offloader(
           List.of(
-              offload(FilterExec.class, Settings.FILTER, FilterExecTransformer::offload),
+              offload(
+                  FileSourceScanExec.class,
+                  Settings.FILE_SCAN,
+                  FileSourceScanExecTransformer::offload),
+              offload(FilterExec.class, Settings.FILTER, FilterPushdown::offload),
               offload(ProjectExec.class, Settings.PROJECT, ProjectExecTransformer::offload),
               offload(SortExec.class, Settings.SORT, SortExecTransformer::offload),
               offload(TakeOrderedAndProjectExec.class, Settings.SORT, GlutenGoExtensions::topN),
