@@ -9,6 +9,7 @@ package main
 import "C"
 
 import (
+	"github.com/gluten-go/gluten-go/native/exec"
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/memory"
 )
@@ -79,7 +80,7 @@ func Java_io_glutengo_runtime_Engine_openPlan(env *C.JNIEnv, engine C.jclass, ha
 	partition, batchRows C.jint, spillThreshold C.jlong, vectorLevel C.jint, dumpDirectory C.jbyteArray,
 ) {
 	guard(env, engine, func() {
-		pipelines.get(int64(handle)).open(bytesOf(env, plan), settings{
+		pipelines.get(int64(handle)).open(bytesOf(env, plan), exec.Settings{
 			Partition: int(partition), BatchRows: int(batchRows),
 			SpillThreshold: int64(spillThreshold), VectorLevel: kernel.Level(vectorLevel),
 		}, string(bytesOf(env, dumpDirectory)))

@@ -6,17 +6,11 @@ import (
 	"github.com/gluten-go/gluten-go/native/exec"
 	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/format/arrowdata"
-	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/plan"
+	"github.com/gluten-go/gluten-go/native/replay"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
-
-type settings struct {
-	Partition, BatchRows int
-	SpillThreshold       int64
-	VectorLevel          kernel.Level
-}
 
 var plans plan.Cache
 
@@ -38,12 +32,13 @@ func newPipeline(t *task, upcalls object) *pipeline {
 	return &pipeline{state: state, host: host}
 }
 
-func (p *pipeline) open(serialized []byte, settings settings, _ string) {
+func (p *pipeline) open(serialized []byte, settings exec.Settings, dumpDirectory string) {
+	p.state.Configure(settings)
+	if dumpDirectory != "" {
+		replay.Record(p.state, dumpDirectory, serialized, settings)
+	}
 	compiled, err := plans.Compile(serialized)
 	fault.Check(err)
-	p.state.Partition, p.state.BatchRows = settings.Partition, settings.BatchRows
-	p.state.Pool.SpillThreshold = settings.SpillThreshold
-	kernel.Limit(settings.VectorLevel)
 	p.root = compiled.Open(p.state)
 	p.exporter = arrowdata.NewExporter(p.host.account, compiled.Types())
 }

@@ -59,7 +59,9 @@ final class Evaluator {
 
   private static boolean isNested(DataType type) {
     DataType stored = StorageTypes.of(type);
-    return stored instanceof ArrayType || stored instanceof MapType || stored instanceof StructType;
+    return stored instanceof ArrayType
+        || stored instanceof MapType
+        || (stored instanceof StructType struct && struct.size() > 0);
   }
 
   /** An argument that the expression never reads passes as a struct of no fields. */

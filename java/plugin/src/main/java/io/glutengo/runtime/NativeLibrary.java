@@ -68,7 +68,7 @@ public final class NativeLibrary {
    * second Go runtime. A hard link is a new path to the JVM and the same library to the linker.
    */
   private static void loadAgain(Path library) throws IOException {
-    Path link = Files.createLink(library.resolveSibling(UUID.randomUUID() + ".so"), library);
+    Path link = Files.createLink(library.resolveSibling(FILE_NAME + UUID.randomUUID()), library);
     try {
       System.load(link.toString());
     } finally {
