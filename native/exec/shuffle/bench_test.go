@@ -63,10 +63,11 @@ func BenchmarkExchange(b *testing.B) {
 			}
 			batches[i] = vectortest.Batch(vectortest.NewAccount(b), shape.types, rows)
 		}
-		file := &oneFile{Host: h.Host}
+		file := &oneFile{Host: h.Host, bytes: make([]byte, 0, 64<<20)}
 		h.Host = file
 		measure := func(name string, run func(env *exec.Env)) {
 			b.Run(shape.name+"/"+name, func(b *testing.B) {
+				run(h.Env()) // touches the memory
 				for b.Loop() {
 					run(h.Env())
 				}

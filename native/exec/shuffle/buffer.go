@@ -9,7 +9,8 @@ import (
 // A buffer holds rows with their partitions, and groups them by partition with a counting sort.
 type buffer struct {
 	account *memory.Account
-	table   *vector.Table
+	columns []*vector.Builder
+	coded   []*codedStrings // stands in for a column, where not nil
 	bytes   int64
 	// routes has each row's partition, and after group its place.
 	routes []int32
@@ -21,41 +22,68 @@ type buffer struct {
 }
 
 func newBuffer(account *memory.Account, types []*vector.Type, partitions int) *buffer {
-	b := &buffer{account: account, table: vector.NewTable(account, types), ends: memory.Make[int32](account, partitions), spareWidth: 1}
-	for _, t := range types {
+	b := &buffer{account: account, coded: make([]*codedStrings, len(types)), ends: memory.Make[int32](account, partitions), spareWidth: 1}
+	for i, t := range types {
+		b.columns = append(b.columns, vector.NewBuilder(account, t))
+		if t.Kind.HasViews() {
+			b.coded[i] = newCodedStrings(account, t)
+		}
 		b.spareWidth = max(b.spareWidth, t.Kind.Width()<<kernel.Bit(t.MayBeWide()))
 	}
 	return b
 }
 
-// appendCost returns about how many bytes append would allocate.
-func (b *buffer) appendCost(batch *vector.Batch) int64 {
-	cost := b.table.AppendCost(batch)
-	if rows := b.table.Len + batch.Len; rows > cap(b.routes) {
-		cost += int64(2 * rows * (4 + b.spareWidth))
+// appendCost returns about how many bytes append would allocate. Columns double as routes does.
+func (b *buffer) appendCost(rows int, bytes int64) int64 {
+	if rows += len(b.routes); rows > cap(b.routes) {
+		bytes += 2 * (b.bytes + int64(rows*(4+b.spareWidth)))
 	}
-	return cost
+	return bytes
 }
 
-func (b *buffer) append(batch *vector.Batch, routes []int32) {
-	first := b.table.Len
-	b.table.Append(batch, nil)
-	b.bytes += batch.Footprint()
-	b.routes = memory.Grow(b.account, b.routes, b.table.Len)
+// append takes the first columns of a batch, and their footprint.
+func (b *buffer) append(batch *vector.Batch, bytes int64, routes []int32) {
+	for i, builder := range b.columns {
+		if coded := b.coded[i]; coded != nil {
+			if coded.append(batch.Columns[i]) {
+				continue
+			}
+			builder.AppendBorrowed(coded.vector(), nil)
+			b.coded[i] = nil
+		}
+		builder.Append(batch.Columns[i], nil)
+	}
+	first := len(b.routes)
+	b.bytes += bytes
+	b.routes = memory.Grow(b.account, b.routes, first+batch.Len)
 	copy(b.routes[first:], routes)
 	b.spare = memory.Resize(b.account, b.spare, cap(b.routes)*b.spareWidth)
+}
+
+// rows returns the rows in arrival order, until group moves them.
+func (b *buffer) rows() *vector.Batch {
+	batch := &vector.Batch{Columns: make([]*vector.Vector, len(b.columns)), Len: len(b.routes)}
+	for i, builder := range b.columns {
+		if batch.Columns[i] = &builder.Vector; b.coded[i] != nil {
+			batch.Columns[i] = b.coded[i].vector()
+		}
+	}
+	return batch
 }
 
 // group returns the columns with their rows by partition, and within one in arrival order. It moves one
 // column at a time, so that what it touches stays in cache.
 func (b *buffer) group() []*vector.Vector {
 	b.assignPlaces()
-	columns := make([]*vector.Vector, len(b.table.Columns))
-	for i, column := range b.table.Columns {
-		columns[i] = column
+	columns := b.rows().Columns
+	for i, column := range columns {
 		switch column.Width {
 		case 0:
-			columns[i] = b.nestedInOrder(column)
+			if column.Base != nil {
+				reorder(b, column.Indices)
+			} else {
+				columns[i] = b.nestedInOrder(column)
+			}
 		case 1:
 			reorder(b, vector.Values[uint8](column))
 		case 2:
@@ -112,6 +140,10 @@ func (b *buffer) nestedInOrder(column *vector.Vector) *vector.Vector {
 }
 
 func (b *buffer) reset() {
-	b.table.Reset()
+	for i, builder := range b.columns {
+		if builder.Reset(); b.coded[i] != nil {
+			b.coded[i].codes.Reset()
+		}
+	}
 	b.bytes, b.routes, b.order = 0, b.routes[:0], b.order[:0]
 }

@@ -1,8 +1,11 @@
 package shuffle
 
-import "github.com/gluten-go/gluten-go/native/vector"
+import (
+	"github.com/gluten-go/gluten-go/native/kernel"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
 
-// rowBytes returns what the rows of a table, whose nulls are empty, would measure as Spark's UnsafeRows.
+// rowBytes returns what rows would measure as Spark's UnsafeRows. Only strings may be in a dictionary.
 func rowBytes(table *vector.Batch) int64 {
 	bytes := table.Len * fixedPart(len(table.Columns))
 	for _, column := range table.Columns {
@@ -20,9 +23,7 @@ func fixedPart(fields int) int { return nullBitsSize(fields) + 8*fields }
 func variablePart(v *vector.Vector, isField bool) (bytes int) {
 	switch kind := v.Type.Kind; {
 	case kind.HasViews():
-		for _, view := range vector.Values[vector.View](v) {
-			bytes += wholeWords(view.Len())
-		}
+		bytes = stringsSize(v)
 	case v.Type.MayBeWide() && isField:
 		bytes = 16 * v.Len
 	case v.Type.MayBeWide():
@@ -34,6 +35,14 @@ func variablePart(v *vector.Vector, isField bool) (bytes int) {
 	}
 	for _, child := range v.Children {
 		bytes += variablePart(child, v.Type.Kind == vector.Struct)
+	}
+	return bytes
+}
+
+func stringsSize(v *vector.Vector) (bytes int) {
+	views := vector.Values[vector.View](v.Leaf())
+	for row := range v.Len {
+		bytes += wholeWords(views[v.LeafRow(row)].Len()) & (kernel.Bit(v.IsNull(row)) - 1)
 	}
 	return bytes
 }

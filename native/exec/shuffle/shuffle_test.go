@@ -1,8 +1,10 @@
 package shuffle_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gluten-go/gluten-go/native/exec"
@@ -45,6 +47,19 @@ func TestRowsOfEveryTypeKeepTheirOrderWithinAPartition(t *testing.T) {
 		if forced := h.Pool.SpillThreshold > 0; forced != (h.Ports.SpillFiles > 0) {
 			h.Fatalf("%d spill files", h.Ports.SpillFiles)
 		}
+	})
+}
+
+func TestStringsThatOutgrowTheirDictionary(t *testing.T) {
+	exectest.Run(t, func(h *exectest.Harness) {
+		types := []*vector.Type{vector.Of(vector.String), vector.Of(vector.Binary)}
+		rows := vectortest.RandomRows(h.Rand, types, 4000)
+		for i := 2000; i < len(rows); i++ {
+			rows[i][0] = fmt.Sprint("a long and distinct string ", i)
+		}
+		rows[3000][1] = strings.Repeat("long", 100)
+		write(h, h.Env(), h.Source(types, rows), types, 5, shuffle.InTurn(0, 5))
+		requireDealtInTurn(h, types, rows, 5)
 	})
 }
 

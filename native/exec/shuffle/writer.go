@@ -65,14 +65,15 @@ func (w *writer) add(batch *vector.Batch, route Router) {
 	w.routes = memory.Resize(w.env.Memory, w.routes, batch.Len)
 	route(batch, w.routes)
 	payload := &vector.Batch{Columns: batch.Columns[:len(w.target.Types)], Len: batch.Len}
-	if w.buffer != nil && !w.env.Memory.Fits(w.buffer.appendCost(payload)) {
+	bytes := payload.Footprint()
+	if w.buffer != nil && !w.env.Memory.Fits(w.buffer.appendCost(batch.Len, bytes)) {
 		w.spill()
 	}
 	if w.buffer == nil {
 		w.buffer = newBuffer(w.env.Memory.Child(), w.target.Types, w.partitions)
 	}
-	w.buffer.append(payload, w.routes)
-	if w.buffer.table.Len >= min(max(w.partitions*rowsPerPartition, fewestRunRows), mostRunRows) ||
+	w.buffer.append(payload, bytes, w.routes)
+	if len(w.buffer.routes) >= min(max(w.partitions*rowsPerPartition, fewestRunRows), mostRunRows) ||
 		w.buffer.bytes >= min(max(int64(w.partitions)*bytesPerPartition, fewestRunBytes), mostRunBytes) {
 		w.flush()
 	}
@@ -90,10 +91,10 @@ func (w *writer) flush() {
 }
 
 func (w *writer) encodeBuffer(to sink) {
-	if w.buffer == nil || w.buffer.table.Len == 0 {
+	if w.buffer == nil || len(w.buffer.routes) == 0 {
 		return
 	}
-	countRows(w.env, &w.buffer.table.Batch)
+	countRows(w.env, w.buffer.rows())
 	columns := w.buffer.group()
 	var partition, start int
 	emit := func(encoded []byte) { to(partition, encoded) }
@@ -115,7 +116,7 @@ func (w *writer) spill() {
 		})
 	}
 	if w.buffer != nil {
-		if w.buffer.table.Len > 0 {
+		if len(w.buffer.routes) > 0 {
 			w.addFile(w.encodeBuffer)
 		}
 		w.buffer.account.Close()

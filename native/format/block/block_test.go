@@ -126,10 +126,12 @@ func FuzzColumns(f *testing.F) {
 }
 
 func TestEmptyStringAtTheEndOfAFullBuffer(t *testing.T) {
-	buffer := memory.Make[byte](vectortest.NewAccount(t), 1)
+	account := vectortest.NewAccount(t)
+	buffer, views := memory.Make[byte](account, 1), memory.MakeZeroed[vector.View](account, 2)
 	buffer = buffer[:cap(buffer)]
-	buffer[0] = 'a'
-	if new(vector.View).CopyTo(buffer, len(buffer)) != len(buffer) || buffer[0] != 'a' {
+	want, arena := bytes.Repeat([]byte{'a'}, len(buffer)), memory.NewArena(account)
+	views[0] = vector.CopyView(&arena, want)
+	if vector.Concatenate(buffer, views); !bytes.Equal(buffer, want) {
 		t.Fatal("the start of the buffer was overwritten")
 	}
 }

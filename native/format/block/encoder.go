@@ -25,15 +25,16 @@ type Encoder struct {
 
 // workspace is all that an Encoder allocates.
 type workspace struct {
-	account   *memory.Account
-	flat      []*vector.Builder
-	out       []byte
-	footprint int
-	narrow    []int32
-	wide      []int64
-	bytes     []byte
-	views     []vector.View
-	entries   dictionary
+	account    *memory.Account
+	flat       []*vector.Builder
+	out        []byte
+	footprint  int
+	narrow     []int32
+	wide       []int64
+	bytes      []byte
+	views      []vector.View
+	codes      []int32
+	dictionary Dictionary
 }
 
 // columnState is what the earlier blocks of a column taught.
@@ -112,7 +113,7 @@ func footprintOf(columns []*vector.Vector, from, to int) (bytes int) {
 func (e *Encoder) block(columns []*vector.Vector, from, to int) []byte {
 	e.out, e.footprint = memory.Resize(e.account, e.out, headerSize), 0
 	for i, column := range columns {
-		if column.Base == nil {
+		if column.Base == nil || column.Type.Kind.HasViews() {
 			e.column(e.columns[i], column, from, to)
 			continue
 		}
@@ -165,8 +166,7 @@ func (e *Encoder) column(state *columnState, v *vector.Vector, from, to int) {
 	case kind.IsNested():
 		e.nested(state, v, from, to)
 	case kind.HasViews():
-		e.views = memory.Resize(e.account, e.views, len(nulls))
-		e.stringColumn(state, withoutNulls(e.views, vector.Values[vector.View](v)[from:to], nulls, vector.View{}))
+		e.stringColumn(state, v, from, to, nulls)
 	case kind == vector.Bool:
 		e.bitmap(vector.Values[bool](v)[from:to])
 	default:
