@@ -9,18 +9,17 @@ import (
 type Function struct {
 	capability.Signature
 	// Bind returns the kernel for one use of the function in a plan, or nil to leave every row to Spark.
-	Bind  func(site *Site) Kernel
-	Nulls NullRule
-	// Cheap says that computing a row costs about as little as skipping it.
-	Cheap bool
+	Bind func(site *Site) Kernel
 
+	nulls NullRule
+	cheap bool
 	// form stands in for Bind where arguments are computed on only some rows.
 	form func(*scope, *slot) *vector.Vector
 }
 
-// A Kernel computes a function on all rows of a call, null or not, and returns the result: usually
-// Call.Result. All tasks share it, so it keeps nothing between calls.
-type Kernel func(call *Call) *vector.Vector
+// A Kernel computes a function on all rows of a call, null or not. All tasks share it, so it keeps
+// nothing between calls.
+type Kernel func(call *Call)
 
 // A NullRule says what a null argument does, and so which failed arguments Spark would have reached.
 type NullRule uint8
@@ -49,6 +48,8 @@ type Site struct {
 	Volatile bool
 	// NeverDefers is set by Bind where the types rule out what the signature's Defers describes.
 	NeverDefers bool
+
+	bounds *bounds // set by RangeKernel
 }
 
 // IsANSI reports whether the option evalMode asks for errors in place of nulls.
@@ -65,4 +66,45 @@ func (f *Function) matches(site *Site) bool {
 		}
 	}
 	return f.Accepts(types) && f.Results().Has(site.Type.Kind)
+}
+
+// Define starts a function's registration: Define("Sqrt", bind, capability.Float64).
+func Define(name string, bind func(*Site) Kernel, arguments ...capability.Kinds) Function {
+	return Function{Signature: capability.Signature{Name: name, Arguments: arguments}, Bind: bind}
+}
+
+// Deferring says which rows the kernel leaves to Spark.
+func (f Function) Deferring(rows string) Function {
+	f.Defers = rows
+	return f
+}
+
+// Returning limits the type of the result.
+func (f Function) Returning(kinds capability.Kinds) Function {
+	f.Result = kinds
+	return f
+}
+
+// Reading names the accessors of the Catalyst class whose values Bind needs.
+func (f Function) Reading(options ...string) Function {
+	f.Options = options
+	return f
+}
+
+// Repeating lets the last argument come any number of times, or not at all.
+func (f Function) Repeating() Function {
+	f.Variadic = true
+	return f
+}
+
+// WithNulls replaces the rule StopAtNull.
+func (f Function) WithNulls(rule NullRule) Function {
+	f.nulls = rule
+	return f
+}
+
+// Cheap says that computing a row costs about as little as skipping it.
+func (f Function) Cheap() Function {
+	f.cheap = true
+	return f
 }

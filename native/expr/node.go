@@ -8,6 +8,7 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,9 +32,10 @@ type Node struct {
 
 	kind     nodeKind
 	name     string
-	function *Function // nil if Spark computes every row
-	kernel   Kernel
+	function *Function
+	kernel   Kernel // nil for a form, and where Spark computes every row
 	columns  []int
+	only     *Node // the column, if the expression reads just one
 	// These hold for the whole subtree.
 	mayFail, volatile, cheap bool
 }
@@ -80,8 +82,9 @@ func (c *Compiler) intern(key string, node *Node) *Node {
 
 // Column returns a reference to an input column.
 func (c *Compiler) Column(position int) *Node {
-	return c.intern(fmt.Sprint("#", position),
-		&Node{Site: Site{Type: c.input[position]}, kind: columnNode, columns: []int{position}, cheap: true})
+	node := &Node{Site: Site{Type: c.input[position]}, kind: columnNode, columns: []int{position}, cheap: true}
+	node.only = node
+	return c.intern(fmt.Sprint("#", position), node)
 }
 
 // Literal returns a constant.
@@ -90,14 +93,19 @@ func (c *Compiler) Literal(t *vector.Type, value any) *Node {
 		&Node{Site: Site{Type: t}, kind: literalNode, Value: value, cheap: true})
 }
 
+var jvmExpression = Function{Bind: Always(nil), nulls: KernelSeesNulls}
+
 // Call returns a use of a function. If no kernel fits, Spark computes every row.
 func (c *Compiler) Call(name string, site Site) *Node {
-	var function *Function
+	function := &jvmExpression
 	for i := range c.functions[name] {
 		if candidate := &c.functions[name][i]; candidate.matches(&site) {
 			function = candidate
 			break
 		}
+	}
+	if name == "And" || name == "Or" {
+		site.Args = regroup(name, function, site)
 	}
 	node := newCall(name, function, site)
 	if node.volatile {
@@ -113,18 +121,18 @@ func (c *Compiler) Call(name string, site Site) *Node {
 
 func newCall(name string, function *Function, site Site) *Node {
 	n := &Node{Site: site, kind: callNode, name: name, function: function, volatile: site.Volatile}
-	if function != nil && function.form == nil {
-		if n.kernel = function.Bind(&n.Site); n.kernel == nil {
-			n.function = nil
-		}
+	if function.form == nil {
+		n.kernel = function.Bind(&n.Site)
+		n.mayFail = n.kernel == nil || function.Defers != "" && !n.NeverDefers
 	}
-	n.mayFail = n.function == nil || function.Defers != "" && !n.NeverDefers
-	n.cheap = !n.mayFail && function.Cheap
+	n.cheap = !n.mayFail && function.cheap
 	for _, arg := range site.Args {
-		n.columns = append(n.columns, arg.columns...)
+		n.columns, n.only = append(n.columns, arg.columns...), cmp.Or(n.only, arg.only)
 		n.mayFail, n.volatile, n.cheap = n.mayFail || arg.mayFail, n.volatile || arg.volatile, n.cheap && arg.cheap
 	}
 	slices.Sort(n.columns)
-	n.columns = slices.Clip(slices.Compact(n.columns))
+	if n.columns = slices.Clip(slices.Compact(n.columns)); len(n.columns) > 1 {
+		n.only = nil
+	}
 	return n
 }

@@ -1,17 +1,84 @@
 package expr
 
-import "github.com/gluten-go/gluten-go/native/exec"
-
-type (
-	scope struct{}
-	slot  struct{}
-	// Call is one batch of work for a kernel.
-	Call struct{}
+import (
+	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/kernel"
+	"github.com/gluten-go/gluten-go/native/vector"
 )
 
 // Conjuncts splits a condition at its ANDs, in Spark's order. Neighbours that cannot fail and read the same
 // single column stay together, so that a dictionary answers them all in one lookup.
-func Conjuncts(*Node) []*Node { panic("not built") }
+func Conjuncts(condition *Node) []*Node {
+	if condition.name == "And" && (condition.mayFail || len(condition.columns) > 1) {
+		return condition.Args
+	}
+	return []*Node{condition}
+}
+
+type predicate struct {
+	*Evaluator
+	conjuncts []*Node
+	// state has the buffers and the narrowed scope.
+	state slot
+	alive []bool
+	spare []bool
+}
 
 // NewPredicate returns a task's state for a condition. A batch needs only the condition's Columns set.
-func NewPredicate(*exec.Env, *Node) exec.Predicate { panic("not built") }
+func NewPredicate(env *exec.Env, condition *Node) exec.Predicate {
+	return &predicate{Evaluator: NewEvaluator(env), conjuncts: Conjuncts(condition)}
+}
+
+// Select drops a row at the first conjunct that is false or null there, as Spark's filter does.
+func (p *predicate) Select(batch *vector.Batch) (rows []int32, err error) {
+	p.Start(batch)
+	s, rows := p.root, vector.AllRows(batch.Len)
+	// alive marks the rows of s that have passed so far. It is nil while all have.
+	var alive []bool
+	for _, conjunct := range p.conjuncts {
+		if count := kernel.CountTrue(alive); alive != nil && worthNarrowing(conjunct, count, s.len) {
+			if count == 0 {
+				return rows[:0], err
+			}
+			rows, alive = p.survivors(rows, alive), nil
+			s = p.root.narrow(&p.state, rows)
+		}
+		v := s.eval(conjunct)
+		if isAlways(v, true) {
+			continue
+		}
+		failed := firstFailure(v.Failures, alive)
+		if alive == nil {
+			// The mask may be v's own, which lasts as long as s does.
+			alive = trueRows(resize(s, &p.alive), v)
+		} else {
+			kernel.And(p.alive, alive, trueRows(resize(s, &p.spare), v))
+			alive = p.alive
+		}
+		if failed >= 0 {
+			// A failed row is null, so alive is not v's own.
+			err = v.Failures[failed]
+			clear(alive[failed:])
+		}
+	}
+	if alive != nil {
+		rows = p.survivors(rows, alive)
+	}
+	return rows, err
+}
+
+// survivors alternates between two buffers, because the rows in hand are in the other.
+func (p *predicate) survivors(rows []int32, alive []bool) []int32 {
+	buffers := &p.state.rows
+	buffers[0], buffers[1] = buffers[1], buffers[0]
+	return pick(resize(p.root, &buffers[0]), rows, alive, true)
+}
+
+func firstFailure(failures []error, alive []bool) int {
+	for row, failure := range failures {
+		if failure != nil && (alive == nil || alive[row]) {
+			return row
+		}
+	}
+	return -1
+}

@@ -4,10 +4,10 @@ package kernel
 // which must have room for len(mask) elements.
 func Positions(dst []int32, mask []bool, want bool) []int32 {
 	dst = dst[:len(mask)]
-	n := 0
-	for i, value := range mask {
+	i, n := positionsVector(dst, mask, want)
+	for ; i < len(mask); i++ {
 		*At(dst, n) = int32(i)
-		n += Bit(value == want)
+		n += Bit(mask[i] == want)
 	}
 	return dst[:n]
 }

@@ -6,10 +6,24 @@ import (
 
 	"github.com/gluten-go/gluten-go/native/capability"
 	"github.com/gluten-go/gluten-go/native/expr"
+	"github.com/gluten-go/gluten-go/native/expr/arithmetic"
+	"github.com/gluten-go/gluten-go/native/expr/cast"
+	"github.com/gluten-go/gluten-go/native/expr/compare"
+	"github.com/gluten-go/gluten-go/native/expr/dates"
+	"github.com/gluten-go/gluten-go/native/expr/nested"
+	"github.com/gluten-go/gluten-go/native/expr/text"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-var functions = slices.Concat([]expr.Function{})
+var functions = slices.Concat(
+	expr.Forms(),
+	arithmetic.Functions(),
+	cast.Functions(),
+	compare.Functions(),
+	dates.Functions(),
+	nested.Functions(),
+	text.Functions(),
+)
 
 var functionsByName = func() map[string][]expr.Function {
 	byName := map[string][]expr.Function{}

@@ -1,0 +1,27 @@
+package datetime_test
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/gluten-go/gluten-go/native/datetime"
+)
+
+func TestCalendarAgreesWithGo(t *testing.T) {
+	check := func(days int32) {
+		want := time.Unix(int64(days)*86_400, 0).UTC()
+		year, month, day := datetime.Civil(days)
+		if int(year) != want.Year() || time.Month(month) != want.Month() || int(day) != want.Day() {
+			t.Fatalf("day %d is %d-%d-%d, want %s", days, year, month, day, want)
+		}
+		if back := datetime.Days(year, month, day); back != days {
+			t.Fatalf("day %d comes back as %d", days, back)
+		}
+	}
+	for days := range int32(150_000) {
+		check(days - 75_000)
+		check(math.MinInt32 + days)
+		check(math.MaxInt32 - days)
+	}
+}

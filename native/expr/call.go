@@ -1,0 +1,207 @@
+package expr
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/gluten-go/gluten-go/native/kernel"
+	"github.com/gluten-go/gluten-go/native/memory"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+// A Call is one batch of work for a kernel. Unless the function's rule is KernelSeesNulls, whatever the
+// kernel makes of a row with a null argument is ignored.
+type Call struct {
+	*Site
+	Len int
+	// Out is empty, and takes the result unless the kernel calls Return.
+	Out *vector.Builder
+
+	scope    *scope
+	result   *vector.Vector
+	deferred []int32
+	jvm      *jvmCall
+}
+
+// Arg returns an argument as a flat vector.
+func (c *Call) Arg(i int) *vector.Vector { return c.scope.evalFlat(c.Args[i]) }
+
+// Encoded returns an argument as it came: flat, constant or a dictionary.
+func (c *Call) Encoded(i int) *vector.Vector { return c.scope.eval(c.Args[i]) }
+
+// Return makes the result a vector that is laid out as the result's type is, such as an argument.
+func (c *Call) Return(v *vector.Vector) { c.result = v }
+
+// ReturnConstant makes the result one value, as vector.Builder.AppendValue takes it.
+func (c *Call) ReturnConstant(value any) {
+	c.Out.AppendValue(value)
+	constant := vector.Constant(&c.Out.Vector, c.Len)
+	c.Return(&constant)
+}
+
+// Defer leaves a row to Spark. The kernel must still give it some value of the result's type.
+func (c *Call) Defer(row int) { c.deferred = append(c.deferred, int32(row)) }
+
+// SetNull makes a row of Out null.
+func (c *Call) SetNull(row int) { c.Out.WritableNulls()[row] = true }
+
+// Values returns the values of an argument. T must be as wide as they are.
+func Values[T any](c *Call, i int) []T { return vector.Values[T](c.Arg(i)) }
+
+// Results gives Out its rows, and returns their values for the kernel to write.
+func Results[T any](c *Call) []T { return vector.Start[T](c.Out, c.Len) }
+
+// Scratch returns an element per row, of unspecified value, valid until the kernel returns.
+func Scratch[T any](c *Call) []T {
+	const cacheLine = 64
+	var element T
+	size := (c.Len*int(unsafe.Sizeof(element)) + cacheLine - 1) &^ (cacheLine - 1)
+	return memory.Cast[T](c.scope.scratch.Allocate(size))[:c.Len]
+}
+
+// Integers returns the values of an argument whose type IsInteger.
+func Integers(c *Call, i int) []int64 {
+	v := c.Arg(i)
+	if v.Width == 8 {
+		return vector.Values[int64](v)
+	}
+	return vector.Integers(v, Scratch[int64](c))
+}
+
+// Unary returns the kernel of a function of one value, which defers the rows where it returns false.
+// It costs a call per row, so the hottest kernels have their own loops.
+func Unary[A, R any](compute func(A) (R, bool)) Kernel {
+	return func(c *Call) {
+		a, out := Values[A](c, 0), Results[R](c)
+		for row := range out {
+			var decided bool
+			if out[row], decided = compute(a[row]); !decided {
+				c.Defer(row)
+			}
+		}
+	}
+}
+
+// Binary is Unary for two values.
+func Binary[A, B, R any](compute func(A, B) (R, bool)) Kernel {
+	return func(c *Call) {
+		a, b, out := Values[A](c, 0), Values[B](c, 1), Results[R](c)
+		for row := range out {
+			var decided bool
+			if out[row], decided = compute(a[row], b[row]); !decided {
+				c.Defer(row)
+			}
+		}
+	}
+}
+
+// apply computes a function's arguments, runs its kernel, and asks Spark for what is left.
+func (s *scope) apply(sl *slot) *vector.Vector {
+	if sl.call == nil {
+		sl.call = &Call{Site: &sl.node.Site, Out: s.builder(sl), scope: s}
+	}
+	c := sl.call
+	c.Len, c.result, c.deferred = s.len, &c.Out.Vector, c.deferred[:0]
+	c.Out.Reset()
+	skipped, failures := s.arguments(sl)
+	if sl.node.kernel == nil {
+		s.delegate(sl, skipped)
+	} else {
+		s.scratch.Reset()
+		sl.node.kernel(c)
+		if skipped != nil {
+			c.deferred = slices.DeleteFunc(c.deferred, func(row int32) bool { return skipped[row] })
+		}
+		if len(c.deferred) > 0 {
+			slices.Sort(c.deferred)
+			c.deferred = slices.Compact(c.deferred)
+			s.resolveDeferred(sl)
+		}
+	}
+	sl.result = *c.result
+	sl.result.Type, sl.result.ID = sl.node.Type, 0
+	sl.result.Nulls = s.either(&sl.nulls, skipped, c.result.Nulls)
+	sl.result.Failures = failures
+	if c.jvm != nil && c.jvm.failed {
+		sl.result.Failures = firstFailures(failures, c.result.Failures)
+		c.jvm.failed = false
+	}
+	return &sl.result
+}
+
+// arguments computes them all, and returns the rows whose result they alone make null or a failure.
+func (s *scope) arguments(sl *slot) (skipped []bool, failures []error) {
+	anyFailed := false
+	for _, arg := range sl.node.Args {
+		if arg.IsLiteral() && arg.Value != nil {
+			continue
+		}
+		v := s.eval(arg)
+		anyFailed = anyFailed || v.Failures != nil
+		if sl.node.function.nulls != KernelSeesNulls {
+			skipped = s.either(&sl.nulls, skipped, v.Nulls)
+		}
+	}
+	if !anyFailed {
+		return skipped, nil
+	}
+	failures, failed := s.reachedFailures(sl.node), resize(s, &sl.mask)
+	for row, failure := range failures {
+		failed[row] = failure != nil
+	}
+	if !kernel.AnyTrue(failed) {
+		return skipped, nil
+	}
+	return s.either(&sl.nulls, skipped, failed), failures
+}
+
+// reachedFailures returns for each row the first failed argument that Spark would have computed.
+func (s *scope) reachedFailures(node *Node) []error {
+	rule, args := node.function.nulls, slices.Clone(node.Args)
+	if rule == DivisorFirst {
+		slices.Reverse(args)
+	}
+	failures, ended := make([]error, s.len), make([]bool, s.len)
+	for _, arg := range args {
+		if arg.IsLiteral() && rule > DivisorFirst {
+			continue
+		}
+		v, stopsAtZero := s.eval(arg), rule == DivisorFirst && !node.IsANSI()
+		for row := range failures {
+			if ended[row] {
+				continue
+			}
+			if v.Failures != nil {
+				failures[row] = v.Failures[row]
+			}
+			ended[row] = failures[row] != nil || rule <= DivisorFirst && v.IsNull(row) || stopsAtZero && isZero(v, row)
+		}
+	}
+	return failures
+}
+
+func isZero(v *vector.Vector, row int) bool {
+	switch leaf, row := v.Leaf(), v.LeafRow(row); {
+	case v.Type.Kind == vector.Float32:
+		return vector.Values[float32](leaf)[row] == 0
+	case v.Type.Kind == vector.Float64:
+		return vector.Values[float64](leaf)[row] == 0
+	case leaf.Width == 16:
+		return vector.Values[kernel.Int128](leaf)[row] == kernel.Int128{}
+	default:
+		return vector.IntegerAt(leaf, row) == 0
+	}
+}
+
+// firstFailures fills the gaps of first, which it may change, from second.
+func firstFailures(first, second []error) []error {
+	if first == nil {
+		return second
+	}
+	for row, failure := range second {
+		if first[row] == nil {
+			first[row] = failure
+		}
+	}
+	return first
+}

@@ -1,0 +1,44 @@
+// Package nested owns the functions of structs, arrays and maps. It imports expr.
+package nested
+
+import (
+	"strconv"
+
+	"github.com/gluten-go/gluten-go/native/capability"
+	"github.com/gluten-go/gluten-go/native/expr"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+// Functions returns the family.
+func Functions() []expr.Function {
+	return []expr.Function{
+		expr.Define("GetStructField", bindField, capability.Struct).Reading("ordinal").Cheap(),
+		expr.Define("CreateNamedStruct", expr.Always(createStruct), capability.Any).Repeating().WithNulls(expr.KernelSeesNulls),
+	}
+}
+
+func bindField(site *expr.Site) expr.Kernel {
+	ordinal, err := strconv.Atoi(site.Options["ordinal"])
+	if err != nil {
+		return nil
+	}
+	return func(c *expr.Call) {
+		structs := c.Encoded(0)
+		if field := structs.Leaf().Children[ordinal]; structs.Base == nil {
+			c.Return(field)
+		} else {
+			c.Out.AppendBorrowed(field, structs.Indices)
+		}
+	}
+}
+
+// createStruct takes names and values in pairs.
+func createStruct(c *expr.Call) {
+	structs := &vector.Vector{Type: c.Type, Len: c.Len}
+	for i := 1; i < len(c.Args); i += 2 {
+		field := *c.Arg(i)
+		field.Failures, field.ID = nil, 0
+		structs.Children = append(structs.Children, &field)
+	}
+	c.Return(structs)
+}
