@@ -12,6 +12,7 @@ public final class BatchWriter {
   private static final long FULL_BYTES = 4 << 20;
 
   final Allocator allocator;
+
   /** About how much the strings and collections written so far take. */
   long variableBytes;
 

@@ -72,10 +72,13 @@ public final class OffHeapSizing {
         conf.getDouble(
             OVERHEAD + "Factor", conf.getDouble("spark.kubernetes.memoryOverheadFactor", 0.1));
     long overheadMb = (long) (totalMb * factor);
-    if (overheadMb > JavaUtils.byteStringAsMb(conf.get("spark.executor.minMemoryOverhead", "384m"))) {
+    if (overheadMb
+        > JavaUtils.byteStringAsMb(conf.get("spark.executor.minMemoryOverhead", "384m"))) {
       conf.setIfMissing(OVERHEAD, overheadMb + "m");
     }
-    conf.set(EXECUTOR_MEMORY, (totalMb - poolMb) + "m").set(ENABLED, "true").set(SIZE, poolMb + "m");
+    conf.set(EXECUTOR_MEMORY, (totalMb - poolMb) + "m")
+        .set(ENABLED, "true")
+        .set(SIZE, poolMb + "m");
     LOG.warn(
         "gluten-go moved {} of each executor's {} MiB off the heap. To choose, set {}=true and {}.",
         poolMb,

@@ -39,7 +39,8 @@ final class CatalystExpressions {
       expressions = plan.expressions(loader);
       evaluators = new Evaluator[expressions.size()];
     }
-    evaluators[number] = new Evaluator(expressions.get(number), partition, context, conf, allocator);
+    evaluators[number] =
+        new Evaluator(expressions.get(number), partition, context, conf, allocator);
     return evaluators[number];
   }
 }

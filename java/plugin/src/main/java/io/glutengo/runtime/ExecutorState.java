@@ -65,8 +65,7 @@ final class ExecutorState {
       lastBusyNanos = System.nanoTime();
     }
     boolean stopped = env.isStopped() && !busy;
-    boolean idle =
-        stopped || System.nanoTime() - lastBusyNanos > PAGE_IDLE_MILLIS * 1_000_000;
+    boolean idle = stopped || System.nanoTime() - lastBusyNanos > PAGE_IDLE_MILLIS * 1_000_000;
     try {
       // Spark's own operators cannot ask for the memory of a table, so leave them at least as much.
       boolean memoryWanted = stopped || storage.unused() < storage.held();

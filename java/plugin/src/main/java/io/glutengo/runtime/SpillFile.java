@@ -11,25 +11,32 @@ import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.TaskContext;
+import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.serializer.SerializerManager;
 
 /** A file in Spark's local directories, encrypted if Spark's own are. Closing deletes it. */
 final class SpillFile implements Closeable {
-  private final TaskContext context;
-  private final SerializerManager encryption = SparkEnv.get().serializerManager();
   private final File file;
+  private final SerializerManager encryption;
+  private final TaskMetrics metrics;
   private final WritableByteChannel output;
 
-  SpillFile(TaskContext context) throws IOException {
-    this.context = context;
-    file = SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock()._2();
+  static SpillFile create(TaskMetrics metrics) throws IOException {
+    SparkEnv env = SparkEnv.get();
+    File file = env.blockManager().diskBlockManager().createTempLocalBlock()._2();
+    return new SpillFile(file, env.serializerManager(), metrics);
+  }
+
+  SpillFile(File file, SerializerManager encryption, TaskMetrics metrics) throws IOException {
+    this.file = file;
+    this.encryption = encryption;
+    this.metrics = metrics;
     // Without encryption this is the file's own channel, which takes native memory as it is.
     output = Channels.newChannel(encryption.wrapForEncryption(new FileOutputStream(file)));
   }
 
   void write(ByteBuffer bytes) throws IOException {
-    context.taskMetrics().incDiskBytesSpilled(bytes.remaining());
+    metrics.incDiskBytesSpilled(bytes.remaining());
     while (bytes.hasRemaining()) {
       output.write(bytes);
     }

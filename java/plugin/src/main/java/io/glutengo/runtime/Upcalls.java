@@ -143,7 +143,7 @@ final class Upcalls {
   }
 
   long createSpillFile() throws IOException {
-    return register(new SpillFile(task.context));
+    return register(SpillFile.create(task.context.taskMetrics()));
   }
 
   long writeSpillFile(long file, ByteBuffer bytes) throws IOException {

@@ -9,12 +9,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.glutengo.Settings;
 import io.glutengo.plan.Relations;
 import io.glutengo.plan.Scala;
+import io.glutengo.testing.TestSession;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,9 +34,11 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.TaskKilledException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
 import org.apache.spark.memory.SparkOutOfMemoryError;
+import org.apache.spark.serializer.SerializerManager;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -59,12 +63,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
+import scala.Option;
 
 /** Tests the boundary in real tasks, on plans made by hand. */
 @Tag("smoke")
 class PipelineTest {
   private static final List<DataType> LONG = List.of(DataTypes.LongType);
-  private static final long POOL_BYTES = 128 << 20;
 
   private static final List<String> ALL_TYPES =
       List.of(
@@ -90,36 +94,38 @@ class PipelineTest {
           "array_repeat(nullif(id % 4, 1), int(id % 5))",
           "array(array(string(id), null), null, array())",
           "map(id, array(id % 2 = 0), -1 - id, null)",
-          "named_struct('a', nullif(id % 3, 0), 'b', if(id % 4 = 0, null, struct(string(id), null)))");
+          "named_struct('a', nullif(id % 3, 0), 'b', if(id % 4 = 0, null, struct(string(id),"
+              + " null)))");
 
+  private static TestSession session;
   private static SparkSession spark;
   private static Executable work;
   private static Throwable failure;
 
-  @BeforeAll
-  static void startSpark() {
-    SparkSession.getDefaultSession().foreach(PipelineTest::stop);
-    spark =
-        SparkSession.builder()
-            .master("local[1]")
-            .config("spark.ui.enabled", false)
-            .config("spark.sql.ansi.enabled", true)
-            .config("spark.io.encryption.enabled", true)
-            .config("spark.unsafe.exceptionOnMemoryLeak", true)
-            .config("spark.memory.offHeap.enabled", true)
-            .config("spark.memory.offHeap.size", POOL_BYTES)
-            .getOrCreate();
-    spark.sparkContext().setLogLevel("WARN");
+  /** One of Spark's operators, which takes all the memory that the task can get. */
+  private static final class Rival extends MemoryConsumer {
+    Rival() {
+      super(TaskContext.get().taskMemoryManager(), MemoryMode.OFF_HEAP);
+      acquireMemory(1L << 40);
+    }
+
+    @Override
+    public long spill(long size, MemoryConsumer trigger) {
+      return 0;
+    }
   }
 
-  private static Object stop(SparkSession session) {
-    session.stop();
-    return session;
+  @BeforeAll
+  static void openSession() {
+    session = new TestSession();
+    spark = session.spark();
+    // The session only supplies inputs and expected values.
+    spark.conf().set(Settings.ENABLED.key(), false);
   }
 
   @AfterAll
-  static void stopSpark() {
-    spark.stop();
+  static void closeSession() {
+    session.close();
   }
 
   /** Runs assertions in a task, which shares this JVM, and checks that it gave all memory back. */
@@ -224,7 +230,8 @@ class PipelineTest {
     NativePlan inPieces =
         Plans.of(
             Plans.read("batches", types), types, conf(Map.of(Settings.MAX_BATCH_SIZE.key(), "97")));
-    NativePlan writing = Plans.of(Plans.written(Plans.read("batches", types)), List.of(), conf(Map.of()));
+    NativePlan writing =
+        Plans.of(Plans.written(Plans.read("batches", types)), List.of(), conf(Map.of()));
     inTask(
         () -> {
           var metrics = new ArrayList<long[][]>();
@@ -253,7 +260,8 @@ class PipelineTest {
           assertEquals(
               LongStream.range(0, 10_000).boxed().toList(),
               collectLongs(
-                  open(reading("batches", LONG), new BatchSource(List.of(batch).iterator(), LONG))));
+                  open(
+                      reading("batches", LONG), new BatchSource(List.of(batch).iterator(), LONG))));
           var empty = new RowSource(List.of(row(), row()).iterator(), List.of());
           assertEquals(2, open(reading("batches", List.of()), empty).next().numRows());
         });
@@ -274,7 +282,8 @@ class PipelineTest {
     NativePlan plan =
         projecting(
             spark.range(1).toDF(),
-            "transform(array(id), x -> if(x = 9, raise_error('nine'), repeat(string(x), 1000000)))");
+            "transform(array(id), x -> if(x = 9, raise_error('nine'), repeat(string(x),"
+                + " 1000000)))");
     inTask(
         () -> {
           Pipeline pipeline = open(plan, longs(LongStream.range(0, 12)));
@@ -380,18 +389,11 @@ class PipelineTest {
   }
 
   @Test
-  void spillsToEncryptedFilesWhenSparkWantsMemory() throws Throwable {
+  void spillsWhenSparkWantsMemory() throws Throwable {
     int count = 2_000_000;
     inTask(
         () -> {
           TaskContext context = TaskContext.get();
-          var other =
-              new MemoryConsumer(context.taskMemoryManager(), MemoryMode.OFF_HEAP) {
-                @Override
-                public long spill(long size, MemoryConsumer trigger) {
-                  return 0;
-                }
-              };
           LongStream descending =
               LongStream.range(0, count)
                   .map(i -> count - 1 - i)
@@ -399,7 +401,8 @@ class PipelineTest {
                       value -> {
                         if (value == count / 4) {
                           assertEquals(0, context.taskMetrics().diskBytesSpilled());
-                          other.freeMemory(other.acquireMemory(POOL_BYTES));
+                          Rival rival = new Rival();
+                          rival.freeMemory(rival.getUsed());
                           assertTrue(context.taskMetrics().diskBytesSpilled() > 0);
                         }
                       });
@@ -419,11 +422,56 @@ class PipelineTest {
   }
 
   @Test
+  void encryptsSpillFiles(@TempDir Path directory) throws IOException {
+    SparkEnv env = SparkEnv.get();
+    var encryption =
+        new SerializerManager(env.serializer(), env.conf(), Option.apply(new byte[16]));
+    Path path = directory.resolve("spill");
+    String secret = "secret".repeat(5000);
+    try (var file = new SpillFile(path.toFile(), encryption, TaskMetrics.empty())) {
+      file.write(ByteBuffer.wrap(Engine.utf8(secret)));
+      ByteBuffer read = ByteBuffer.allocateDirect(secret.length());
+      try (ByteSource source = file.open()) {
+        while (read.hasRemaining()) {
+          assertTrue(source.read(read) > 0);
+        }
+      }
+      assertEquals(ByteBuffer.wrap(Engine.utf8(secret)), read.flip());
+      assertFalse(Files.readString(path, StandardCharsets.ISO_8859_1).contains("secret"));
+    }
+    assertFalse(Files.exists(path));
+  }
+
+  @Test
+  @Timeout(60)
+  void chargesABroadcastTableToStorageUntilItIsIdle() throws InterruptedException {
+    try (var offloading = new TestSession()) {
+      offloading.table("t", offloading.spark().range(1000));
+      Dataset<Row> join =
+          offloading.sql("SELECT /*+ BROADCAST(a) */ * FROM t a JOIN t b USING (id)");
+      assertTrue(
+          join.queryExecution()
+              .toRdd()
+              .toJavaRDD()
+              .map(row -> tableBytes() > 0)
+              .reduce(Boolean::logicalAnd));
+    }
+    while (tableBytes() > 0) {
+      Thread.sleep(50);
+    }
+  }
+
+  private static long tableBytes() {
+    return SparkEnv.get().memoryManager().offHeapStorageMemoryUsed();
+  }
+
+  @Test
   void runsOutOfMemoryWithSparksError() throws Throwable {
     List<DataType> binary = List.of(DataTypes.BinaryType);
-    var huge = new RowSource(List.of(row((Object) new byte[(int) POOL_BYTES])).iterator(), binary);
+    var huge = new RowSource(List.of(row((Object) new byte[32 << 20])).iterator(), binary);
     inTask(
         () -> {
+          Rival rival = new Rival();
           // JUnit does not let a test expect an OutOfMemoryError.
           try {
             open(reading("batches", binary), huge).run();
@@ -431,6 +479,7 @@ class PipelineTest {
           } catch (SparkOutOfMemoryError expected) {
             assertTrue(expected.getCause().getMessage().contains("more bytes"));
           }
+          rival.freeMemory(rival.getUsed());
         });
   }
 
@@ -461,7 +510,11 @@ class PipelineTest {
     try (Stream<Path> files = Files.walk(dumps)) {
       assertEquals(
           List.of("plan.substrait", "port-0.batches", "settings.json"),
-          files.filter(Files::isRegularFile).map(f -> f.getFileName().toString()).sorted().toList());
+          files
+              .filter(Files::isRegularFile)
+              .map(f -> f.getFileName().toString())
+              .sorted()
+              .toList());
     }
   }
 
