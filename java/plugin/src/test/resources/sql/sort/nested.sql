@@ -8,11 +8,7 @@ INSERT INTO t VALUES
   (5, array(double('-0.0'), 1), struct('a', array(NULL, 1)), map(3, 'a string too long for a view')),
   (6, array(double('NaN')), struct('a', array(0)), NULL),
   (7, array(0.0D), struct(NULL, NULL), map());
--- allow: Scan
 SELECT * FROM t ORDER BY a NULLS LAST;
--- allow: Scan
 SELECT * FROM t ORDER BY a DESC NULLS FIRST;
--- allow: Scan
 SELECT id FROM t ORDER BY s;
--- allow: Scan
 SELECT id, m FROM t ORDER BY s DESC LIMIT 5;
