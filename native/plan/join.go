@@ -42,10 +42,17 @@ func (c *compiler) hashJoin(rel *pb.HashJoinRel, opts options) node {
 	}
 	if condition := rel.GetPostJoinFilter(); condition != nil {
 		spec.Condition = c.predicate(condition, slices.Concat(spec.Types[:]...))
+		c.addRange(&spec, condition)
 	}
 	spec.NullAware = opts.flag("nullAware")
 	spec.SharingKey, spec.BroadcastPort = opts.text("sharingKey"), opts.integer("broadcastPort")
+	spec.SharingKey = rangeSharingKey(&spec)
 	build, probe := consumed(sides[spec.Build]), consumedAt(sides[1-spec.Build], spec.Keys[1-spec.Build])
+	if opts.flag("sorted") {
+		return c.operator("merge join", spec.OutputTypes(), func(env *exec.Env) exec.Operator {
+			return join.NewMerge(env, &spec, probe.open(env.Pipeline), build.open(env.Pipeline))
+		})
+	}
 	return c.operator("hash join", spec.OutputTypes(), func(env *exec.Env) exec.Operator {
 		return join.New(env, &spec, probe.open(env.Pipeline), func() exec.Operator { return build.open(env.Pipeline) })
 	})
