@@ -1,5 +1,6 @@
 package io.glutengo.aggregate;
 
+import io.glutengo.sort.SortExecTransformer;
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Metric;
 import io.glutengo.plan.MirrorExec;
@@ -86,8 +87,7 @@ public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAgg
   private static SparkPlan unsorted(SortAggregateExec aggregate) {
     SparkPlan input = aggregate.child();
     boolean groupsOnly =
-        input instanceof SortExec sort
-            && !sort.global()
+        (input instanceof SortExecTransformer || input instanceof SortExec)
             && input.outputOrdering().equals(aggregate.requiredChildOrdering().head());
     return groupsOnly ? input.children().head() : input;
   }

@@ -110,7 +110,7 @@ class JoinPlanningTest {
   void sparksJoinReadsANativeBroadcast(String adaptive) {
     set("spark.sql.adaptive.enabled", adaptive);
     // The join feeds input_file_name(), which keeps it on Spark. Its broadcast is another stage.
-    session.spark().range(20).toDF("k").createTempView("keys");
+    session.spark().range(20).toDF("k").createOrReplaceTempView("keys");
     SparkPlan plan =
         run(
             "SELECT /*+ BROADCAST(keys) */ *, input_file_name() FROM big JOIN keys USING (k)",
