@@ -41,8 +41,16 @@ func variablePart(v *vector.Vector, isField bool) (bytes int) {
 
 func stringsSize(v *vector.Vector) (bytes int) {
 	views := vector.Values[vector.View](v.Leaf())
-	for row := range v.Len {
-		bytes += wholeWords(views[v.LeafRow(row)].Len()) & (kernel.Bit(v.IsNull(row)) - 1)
+	for _, index := range v.Indices {
+		bytes += wholeWords(kernel.At(views, index).Len())
+	}
+	if v.Base == nil {
+		for i := range views {
+			bytes += wholeWords(views[i].Len())
+		}
+	}
+	for row, null := range v.Nulls {
+		bytes -= wholeWords(views[v.LeafRow(row)].Len()) * kernel.Bit(null)
 	}
 	return bytes
 }
