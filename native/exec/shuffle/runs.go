@@ -14,8 +14,10 @@ import (
 
 // A run is blocks in the order of their partitions, in memory or in a file, each after a label:
 //
-//	| partition u32 | size u32 | block |
-const labelSize = 8
+//	| partition u32 | size u32 | their exclusive or, inverted | block |
+//
+// A block's own checksum would not notice that it had strayed to another partition.
+const labelSize = 12
 
 const (
 	smallestChunk  = 16 << 10
@@ -56,10 +58,15 @@ func merge(env *exec.Env, runs []cursor, to sink) {
 func putLabel(b []byte, partition, size int) {
 	binary.LittleEndian.PutUint32(b, uint32(partition))
 	binary.LittleEndian.PutUint32(b[4:], uint32(size))
+	binary.LittleEndian.PutUint32(b[8:], ^uint32(partition^size))
 }
 
 func parseLabel(b []byte) (partition, size int) {
-	return int(binary.LittleEndian.Uint32(b)), int(binary.LittleEndian.Uint32(b[4:]))
+	partition, size = int(binary.LittleEndian.Uint32(b)), int(binary.LittleEndian.Uint32(b[4:]))
+	if binary.LittleEndian.Uint32(b[8:]) != ^uint32(partition^size) {
+		fault.Raisef("a shuffle's spill file is damaged")
+	}
+	return partition, size
 }
 
 // memoryRuns holds runs end to end in shared chunks, so that its Go objects do not grow with the blocks.
