@@ -151,11 +151,11 @@ func (e *Encoder) column(state *columnState, v *vector.Vector, from, to int) {
 	if v.Nulls != nil {
 		nulls = v.Nulls[from:to]
 	}
-	switch count := kernel.CountTrue(nulls); {
-	case count == to-from:
+	switch kernel.CountTrue(nulls) {
+	case to - from:
 		e.varint(onlyNulls)
 		return
-	case count == 0:
+	case 0:
 		e.varint(noNulls)
 		nulls = nil
 	default:
