@@ -160,6 +160,9 @@ func (d *decoder) bytes(dst []byte) {
 		copy(dst, d.take(len(dst)))
 		return
 	}
+	if len(dst) == 0 { // The library's assembly faults on a nil target.
+		corrupt("it has lz4 data for no bytes")
+	}
 	if n, err := lz4.UncompressBlock(d.take(compressed), dst[:len(dst):len(dst)]); err != nil || n != len(dst) {
 		corrupt("its lz4 data is malformed")
 	}

@@ -19,46 +19,46 @@ CREATE TABLE t USING parquet AS SELECT id,
   IF(id % 11 = 5, NULL, make_dt_interval(0, 0, 0, h % 100000)) AS c_seconds,
   IF(id % 11 = 6, NULL, slice(array(string(h), NULL, string(id), ''), CAST(id % 4 + 1 AS INT), CAST(id % 3 AS INT))) AS c_list,
   IF(id % 11 = 7, NULL, named_struct('a', nullif(id % 4, 0), 'b', array(id / 2D, double('-0.0')), 'c', CAST(id - 70 AS DECIMAL(30,1)))) AS c_record
-FROM (SELECT id, xxhash64(id) AS h FROM range(0, 150, 1, 3));
+FROM (SELECT id, xxhash64(id) AS h FROM range(0, 150, 1, 1));
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_bool) */ id, c_bool FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_bool) */ id, c_bool FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_tiny) */ id, c_tiny FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_tiny) */ id, c_tiny FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_small) */ id, c_small FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_small) */ id, c_small FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_int) */ id, c_int FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_int) */ id, c_int FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_long) */ id, c_long FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_long) */ id, c_long FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_float) */ id, c_float FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_float) */ id, c_float FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_double) */ id, c_double FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_double) */ id, c_double FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_narrow) */ id, c_narrow FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_narrow) */ id, c_narrow FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_wide) */ id, c_wide FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_wide) */ id, c_wide FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_text) */ id, c_text FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_text) */ id, c_text FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_label) */ id, c_label FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_label) */ id, c_label FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_bytes) */ id, c_bytes FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_bytes) */ id, c_bytes FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_day) */ id, c_day FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_day) */ id, c_day FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_instant) */ id, c_instant FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_instant) */ id, c_instant FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_local) */ id, c_local FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_local) */ id, c_local FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_months) */ id, c_months FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_months) */ id, c_months FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_seconds) */ id, c_seconds FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_seconds) */ id, c_seconds FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_list) */ id, c_list FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_list) */ id, c_list FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(13, c_record) */ id, c_record FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_record) */ id, c_record FROM t);
 -- allow: JVM expression
-SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(16, c_label, c_long, c_int, c_list) */ * FROM t);
+SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(8, c_label, c_long, c_int, c_list) */ * FROM t);
 -- allow: JVM expression
 SELECT id, spark_partition_id() FROM (SELECT * FROM t DISTRIBUTE BY id + 1, NULL);

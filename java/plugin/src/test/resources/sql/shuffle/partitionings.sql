@@ -32,11 +32,13 @@ SELECT /*+ REBALANCE(c_label) */ * FROM t;
 SELECT /*+ REPARTITION(3, id) */ * FROM maps;
 SELECT count(*) FROM (SELECT /*+ REPARTITION(3) */ 1 FROM t);
 SELECT /*+ REPARTITION(3, id) */ * FROM nothing;
-SELECT * FROM nothing ORDER BY id;
-SELECT id FROM t WHERE c_int = c_long ORDER BY id;
 SELECT id, c_double FROM t ORDER BY c_double DESC NULLS FIRST, id;
 SELECT id, c_label FROM t ORDER BY c_label NULLS LAST, c_wide DESC, id;
 SELECT id, c_list, c_record FROM t ORDER BY c_list DESC, c_record, id;
 SELECT id FROM t ORDER BY id % 7, -id;
 SET spark.sql.execution.sortBeforeRepartition=false;
 SELECT /*+ REPARTITION(4) */ * FROM t;
+-- AQE would replace these with an empty relation.
+SET spark.sql.adaptive.enabled=false;
+SELECT * FROM nothing ORDER BY id;
+SELECT id FROM t WHERE c_int = c_long ORDER BY id;

@@ -10,6 +10,7 @@ import io.glutengo.runtime.ByteSource;
 import io.glutengo.runtime.RowSource;
 import io.substrait.proto.ExchangeRel;
 import io.substrait.proto.Rel;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -30,9 +31,11 @@ import org.apache.spark.sql.execution.UnsafeRowSerializer;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.random.XORShiftRandom;
+import scala.Function2;
 import scala.Option;
 import scala.Product2;
 import scala.Tuple2;
+import scala.collection.Iterator;
 
 /** Builds the fragment that ends in an exchange, and the dependency on what it writes. */
 final class MapStage {
@@ -96,8 +99,9 @@ final class MapStage {
 
   /** Tells the scheduler that retrying one task needs the whole stage run again. */
   private static <T> RDD<T> markOrderSensitive(RDD<T> tasks) {
-    return tasks.mapPartitionsWithIndexInternal(
-        (index, records) -> records, false, true, tasks.elementClassTag());
+    var unchanged =
+        (Function2<Object, Iterator<T>, Iterator<T>> & Serializable) (index, records) -> records;
+    return tasks.mapPartitionsWithIndexInternal(unchanged, false, true, tasks.elementClassTag());
   }
 
   private static double lz4Gain(SparkContext context) {
