@@ -12,18 +12,30 @@ import (
 )
 
 func (c *compiler) sort(rel *pb.SortRel, opts options) node {
-	input, fields := consumed(c.relation(rel.GetInput())), c.sortFields(rel.GetSorts())
-	if !opts.has("limit") {
-		return c.operator("sort", input.types, func(env *exec.Env) exec.Operator {
-			return sort.New(env, input.open(env.Pipeline), input.types, fields)
-		})
+	input, fields, rows := c.relation(rel.GetInput()), c.sortFields(rel.GetSorts()), math.MaxInt
+	if opts.has("limit") {
+		if rows = opts.integer("limit"); rows <= 0 {
+			return c.limit(input, 0, 0)
+		}
 	}
-	rows := opts.integer("limit")
-	if rows <= 0 {
-		return c.limit(input, 0, 0)
+	var eager, lazy []int
+	for column := range input.types {
+		if opts.has("firstComputed") && column >= opts.integer("firstComputed") && column != fields[0].Column {
+			lazy = append(lazy, column)
+		} else {
+			eager = append(eager, column)
+		}
 	}
-	return c.operator("top-N", input.types, func(env *exec.Env) exec.Operator {
-		return sort.NewTopN(env, input.open(env.Pipeline), input.types, fields, rows)
+	input = consumedAt(input, eager)
+	return c.operator("sort", input.types, func(env *exec.Env) exec.Operator {
+		switch opened := input.open(env.Pipeline); {
+		case lazy != nil:
+			return sort.NewWithTieBreakers(env, opened, input.types, fields, rows, lazy)
+		case rows == math.MaxInt:
+			return sort.New(env, opened, input.types, fields)
+		default:
+			return sort.NewTopN(env, opened, input.types, fields, rows)
+		}
 	})
 }
 

@@ -213,3 +213,40 @@ func TestSortNoticesCancellation(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 }
+
+// failingOnNull marks each null of the second column as a failure.
+type failingOnNull struct{ input exec.Operator }
+
+var errBadKey = errors.New("bad key")
+
+func (f failingOnNull) Next() *vector.Batch {
+	batch := f.input.Next()
+	if batch != nil {
+		keys := batch.Columns[1]
+		keys.Failures = make([]error, batch.Len)
+		for row := range batch.Len {
+			if keys.IsNull(row) {
+				keys.Failures[row] = errBadKey
+			}
+		}
+	}
+	return batch
+}
+
+func TestTieBreakerFailsOnlyOnATie(t *testing.T) {
+	exectest.Run(t, func(h *exectest.Harness) {
+		types, fields := []*vector.Type{long, long}, []rowkey.Field{{Column: 0}, {Column: 1}}
+		run := func(rows []vectortest.Row, limit int) []vectortest.Row {
+			source := failingOnNull{h.Source(types, rows)}
+			return h.Collect(sort.NewWithTieBreakers(h.Env(), source, types, fields, limit, []int{1}))
+		}
+		rows := append(numbered(20, func(row int) any { return int64(9-row/2) * 2 }), vectortest.Row{int64(1), nil})
+		for _, limit := range []int{3, math.MaxInt} {
+			h.RequireRows(run(rows, limit), sorted(rows, fields)[:min(limit, len(rows))])
+			tied := append(slices.Clone(rows), vectortest.Row{int64(1), int64(5)})
+			if err := fault.Catch(func() { run(tied, limit) }); !errors.Is(err, errBadKey) {
+				h.Fatalf("limit %d: got %v", limit, err)
+			}
+		}
+	})
+}

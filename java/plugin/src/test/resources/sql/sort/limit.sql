@@ -9,5 +9,6 @@ SELECT sum(id) FROM (SELECT id FROM t ORDER BY k, id OFFSET 95);
 SELECT k FROM t LIMIT 4;
 CREATE TABLE one USING parquet AS SELECT id FROM range(0, 20, 1, 1);
 -- A limit hides the failure of a later row.
+-- allow: Deferred rows
 SELECT sum(q) FROM (SELECT 100 DIV (id - 9) AS q FROM one LIMIT 9);
 SELECT sum(q) FROM (SELECT 100 DIV (id - 9) AS q FROM one LIMIT 10);

@@ -12,10 +12,11 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import scala.util.Try;
+import scala.util.Try$;
 
 /**
  * Asserts that a query is wholly native, and gives the rows or the error that plain Spark gives.
@@ -110,15 +111,16 @@ public final class SparkComparison {
           difference(run.outcome()).or(() -> coverageProblem(run, plans.isEmpty()));
       if (problem.isPresent()) {
         throw new AssertionError(
-            "With %s, %s\n%s".formatted(variant.name(), problem.get(), run.query().simpleString()),
+            "With %s, %s\n%s".formatted(variant.name(), problem.get(), run.plan().getOrElse(() -> "")),
             run.outcome() instanceof Failure failure ? failure.error() : null);
       }
-      plans.add(run.query().executedPlan());
+      plans.add(run.plan().getOrElse(() -> null));
     }
     return plans.get(0);
   }
 
-  private record Run(QueryExecution query, Outcome outcome) {}
+  /** A query that fails while it is planned has no plan. */
+  private record Run(Try<SparkPlan> plan, Outcome outcome) {}
 
   private Run run(LogicalPlan query, Map<String, String> settings) {
     return TestSession.with(
@@ -126,7 +128,8 @@ public final class SparkComparison {
         settings,
         () -> {
           var execution = spark.sessionState().executePlan(query, CommandExecutionMode.ALL());
-          return new Run(execution, Outcome.of(execution));
+          Outcome outcome = Outcome.of(execution);
+          return new Run(Try$.MODULE$.apply(execution::executedPlan), outcome);
         });
   }
 
@@ -201,7 +204,10 @@ public final class SparkComparison {
   }
 
   private static List<String> violations(Run run) {
-    SparkPlan executed = run.query().executedPlan();
+    if (run.plan().isFailure()) {
+      return List.of("Spark fails before it has a plan: " + run.outcome());
+    }
+    SparkPlan executed = run.plan().get();
     if (run.outcome() instanceof Rows) {
       return NativeCoverage.violations(executed);
     }

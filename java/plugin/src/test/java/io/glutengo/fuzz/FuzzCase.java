@@ -1,0 +1,104 @@
+package io.glutengo.fuzz;
+
+import io.glutengo.Settings;
+import io.glutengo.testing.Outcome;
+import io.glutengo.testing.Outcome.Failure;
+import io.glutengo.testing.SparkComparison;
+import io.glutengo.testing.TestSession;
+import io.glutengo.testing.Variant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.spark.SparkThrowable;
+
+/** One random query under random settings. */
+final class FuzzCase {
+  /** What Spark plans once it finds an input empty or a join key constant. */
+  private static final String[] DEGENERATE_OPERATORS = {
+    "LocalTableScan",
+    "EmptyRelation",
+    "CollectLimit",
+    "BroadcastNestedLoopJoin",
+    "operator BroadcastExchange",
+    "CartesianProduct",
+    "before it has a plan"
+  };
+
+  private static final List<String> SWITCHES =
+      Settings.all().stream()
+          .filter(setting -> setting.key().startsWith("spark.gluten.sql.columnar."))
+          .filter(setting -> setting.fallback().equals(true))
+          .map(setting -> setting.key())
+          .toList();
+
+  private final List<RandomTable> tables;
+  private final ExpressionGenerator expressions;
+  private final QueryGenerator generator;
+  private final String query;
+  private final Map<String, String> settings = new TreeMap<>();
+
+  FuzzCase(Dice dice, List<RandomTable> tables) {
+    this.tables = tables;
+    expressions = new ExpressionGenerator(dice, dice.oneIn(2));
+    generator = new QueryGenerator(dice, tables, expressions);
+    query = generator.query();
+    settings.put("spark.sql.ansi.enabled", dice.pick("true", "false"));
+    settings.put("spark.sql.adaptive.enabled", dice.pick("true", "false"));
+    settings.put("spark.sql.adaptive.coalescePartitions.enabled", dice.pick("true", "false"));
+    settings.put("spark.sql.autoBroadcastJoinThreshold", dice.pick("-1", "10m"));
+    settings.put("spark.sql.shuffle.partitions", dice.pick("1", "2", "5"));
+    settings.put(Settings.MAX_BATCH_SIZE.key(), dice.pick("1", "3", "16", "4096"));
+    for (Variant variant : List.of(Variant.FORCED_SPILL, Variant.PORTABLE)) {
+      if (dice.oneIn(4)) {
+        settings.putAll(variant.settings());
+      }
+    }
+    if (dice.oneIn(3)) {
+      dice.several(1, 3, () -> dice.pick(SWITCHES)).forEach(key -> settings.put(key, "false"));
+    }
+  }
+
+  /** Throws an error that ends in a SQL file of this case, if the plugin gets it wrong. */
+  void check(TestSession session) {
+    try {
+      TestSession.with(
+          session.spark(), settings, () -> comparison(session).check(List.of(Variant.DEFAULT)));
+    } catch (Exception | AssertionError e) {
+      throw new AssertionError(e.getMessage() + "\n" + asSqlFile(), e.getCause());
+    }
+  }
+
+  private SparkComparison comparison(TestSession session) {
+    var comparison = SparkComparison.of(session.sql(query)).whereSparkFails(this::mayDiffer);
+    if (SWITCHES.stream().anyMatch(settings::containsKey)) {
+      return comparison.allowAnyPlan();
+    }
+    if (expressions.callsJvm()) {
+      comparison.tolerate("JVM expression");
+    }
+    return comparison.tolerate("Deferred rows").tolerate(DEGENERATE_OPERATORS);
+  }
+
+  /** A bad row may be removed before it is noticed, and of several, any may be reported. */
+  private boolean mayDiffer(Failure expected, Outcome actual) {
+    return isAboutAValue(expected)
+        && (actual instanceof Failure failure
+            ? expressions.errors() > 1 && isAboutAValue(failure)
+            : generator.dropsRows());
+  }
+
+  private static boolean isAboutAValue(Failure failure) {
+    return failure.error() instanceof ArithmeticException
+        || (failure.error() instanceof SparkThrowable known
+            && String.valueOf(known.getSqlState()).startsWith("22"));
+  }
+
+  private String asSqlFile() {
+    var file = new StringBuilder("-- This file, saved under sql/cases, repeats the failure.\n");
+    tables.stream()
+        .filter(table -> query.contains(table.name()))
+        .forEach(table -> file.append(table.creation()).append(";\n"));
+    settings.forEach((key, value) -> file.append("SET %s=%s;\n".formatted(key, value)));
+    return file.append(query).append(";\n").toString();
+  }
+}

@@ -1,0 +1,180 @@
+package io.glutengo.fuzz;
+
+import static java.util.stream.Collectors.joining;
+
+import io.glutengo.fuzz.Relation.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** Makes one query, whose answer does not depend on how it is partitioned. */
+final class QueryGenerator {
+
+  /** Adding an operator is adding an entry. */
+  private static final List<Operator> OPERATORS =
+      List.of(
+          new Operator(QueryGenerator::project, false),
+          new Operator(QueryGenerator::filter, true),
+          new Operator(QueryGenerator::filterBySubquery, true),
+          new Operator(QueryGenerator::join, true),
+          new Operator(QueryGenerator::join, true),
+          new Operator(QueryGenerator::aggregate, false),
+          new Operator(QueryGenerator::aggregate, false),
+          new Operator(QueryGenerator::distinct, false),
+          new Operator(QueryGenerator::topN, true));
+
+  private record Operator(BiFunction<QueryGenerator, Relation, Relation> over, boolean dropsRows) {}
+
+  private final Dice dice;
+  private final List<RandomTable> tables;
+  private final ExpressionGenerator expressions;
+  private int names;
+  private int operatorsLeft;
+  private boolean dropsRows;
+
+  QueryGenerator(Dice dice, List<RandomTable> tables, ExpressionGenerator expressions) {
+    this.dice = dice;
+    this.tables = tables;
+    this.expressions = expressions;
+    this.operatorsLeft = dice.between(1, 3);
+  }
+
+  /** Tells whether the query may remove a row before a failure on it is noticed. */
+  boolean dropsRows() {
+    return dropsRows;
+  }
+
+  String query() {
+    Relation relation = relation(operatorsLeft);
+    if (dice.oneIn(2)) {
+      return relation.sql();
+    }
+    List<Term> keys = dice.several(1, 3, () -> dice.pick(relation.columns()));
+    String sorted = "SELECT * FROM %s ORDER BY %s".formatted(relation.source(), ordering(keys));
+    if (dice.oneIn(2)) {
+      return sorted;
+    }
+    dropsRows = true;
+    return sorted + limit();
+  }
+
+  private Relation relation(int operators) {
+    RandomTable table = dice.pick(tables);
+    Relation relation = select("", dice.several(3, 7, () -> dice.pick(table.columns())), table.name());
+    for (int i = 0; i < operators && operatorsLeft > 0; i++) {
+      operatorsLeft--;
+      Operator operator = dice.pick(OPERATORS);
+      dropsRows |= operator.dropsRows();
+      relation = operator.over().apply(this, relation);
+    }
+    return relation;
+  }
+
+  private Relation select(String modifier, List<Term> terms, String from) {
+    var columns = new ArrayList<Term>();
+    var items = new ArrayList<String>();
+    for (Term term : terms) {
+      String name = "c" + ++names;
+      columns.add(new Term(name, term.family()));
+      items.add(term.sql() + " AS " + name);
+    }
+    return new Relation(
+        "SELECT %s%s\nFROM %s".formatted(modifier, String.join(", ", items), from), columns);
+  }
+
+  private Relation project(Relation input) {
+    return select("", dice.several(2, 5, () -> expressions.any(input.columns())), input.source());
+  }
+
+  private Relation filter(Relation input) {
+    return where(input, expressions.condition(input.columns()));
+  }
+
+  private Relation where(Relation input, String condition) {
+    return select("", input.columns(), input.source() + "\nWHERE " + condition);
+  }
+
+  private Relation filterBySubquery(Relation input) {
+    Relation inner = relation(dice.between(0, 1));
+    Term outerKey = dice.pick(input.columns());
+    String innerKey = expressions.of(outerKey.family(), inner.columns()).sql();
+    String test =
+        dice.pick(
+                "%s IN (SELECT %s FROM %s)",
+                "%s NOT IN (SELECT %s FROM %s)",
+                "%s < (SELECT max(%s) FROM %s)",
+                "EXISTS (SELECT 1 FROM %3$s WHERE %1$s = %2$s)",
+                "NOT EXISTS (SELECT 1 FROM %3$s WHERE %1$s = %2$s)")
+            .formatted(outerKey.sql(), innerKey, inner.source());
+    boolean existenceJoin = !test.contains(" NOT IN ") && dice.oneIn(3);
+    return where(
+        input, existenceJoin ? test + " OR " + expressions.condition(input.columns()) : test);
+  }
+
+  private Relation join(Relation left) {
+    Relation right = relation(dice.between(0, 1));
+    List<Term> both = Stream.concat(left.columns().stream(), right.columns().stream()).toList();
+    var conditions = new ArrayList<>(dice.several(1, 2, () -> equality(left, right)));
+    if (dice.oneIn(2)) {
+      conditions.add(expressions.condition(both));
+    }
+    String type = dice.pick("INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI");
+    String hint =
+        dice.oneIn(2)
+            ? ""
+            : "/*+ %s(%s) */ ".formatted(dice.pick("BROADCAST", "SHUFFLE_HASH"), dice.pick("l", "r"));
+    return select(
+        hint,
+        List.of("SEMI", "ANTI").contains(type) ? left.columns() : both,
+        "%s l\n%s JOIN %s r\nON %s"
+            .formatted(left.source(), type, right.source(), String.join(" AND ", conditions)));
+  }
+
+  private String equality(Relation left, Relation right) {
+    List<Term> matchable =
+        left.columns().stream()
+            .filter(a -> right.columns().stream().anyMatch(b -> a.family() == b.family()))
+            .toList();
+    Term key = dice.pick(matchable.isEmpty() ? left.columns() : matchable);
+    String other = expressions.of(key.family(), right.columns()).sql();
+    return key.sql() + dice.pick(" = ", " = ", " <=> ") + other;
+  }
+
+  private Relation aggregate(Relation input) {
+    List<Term> columns = input.columns();
+    List<Term> keys = dice.several(0, 3, () -> dice.pick(columns));
+    var terms = new ArrayList<>(keys);
+    if (dice.oneIn(3)) {
+      terms.add(expressions.aggregate(Template.DISTINCT_AGGREGATES, columns));
+    }
+    terms.addAll(dice.several(1, 3, () -> expressions.aggregate(Template.AGGREGATES, columns)));
+    String grouping = keys.stream().map(Term::sql).collect(joining(", "));
+    return select("", terms, input.source() + (keys.isEmpty() ? "" : "\nGROUP BY " + grouping));
+  }
+
+  private Relation distinct(Relation input) {
+    return select("DISTINCT ", dice.several(1, 3, () -> dice.pick(input.columns())), input.source());
+  }
+
+  /** Orders by every column, with one kind of zero, so that tied rows are the same. */
+  private Relation topN(Relation input) {
+    List<Term> terms =
+        input.columns().stream()
+            .map(c -> c.family() == Family.FLOAT ? new Term(c.sql() + " + 0", c.family()) : c)
+            .toList();
+    Relation rows = select("", terms, input.source());
+    return new Relation(
+        rows.sql() + "\nORDER BY " + ordering(rows.columns()) + limit(), rows.columns());
+  }
+
+  private String ordering(List<Term> keys) {
+    return keys.stream()
+        .map(key -> key.sql() + dice.pick("", " DESC", " NULLS LAST", " DESC NULLS FIRST"))
+        .collect(joining(", "));
+  }
+
+  private String limit() {
+    return " LIMIT " + dice.between(1, 12) + (dice.oneIn(3) ? " OFFSET " + dice.between(1, 4) : "");
+  }
+}
