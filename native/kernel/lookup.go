@@ -12,11 +12,10 @@ func PackedAt(src []byte, position, bitWidth int) int32 {
 func BigEndianAt(src []byte, offset int) uint64 { return bits.ReverseBytes64(*wordAt(src, offset)) }
 
 // MarkedPositions writes to dst each i, ascending, where marks[indices[i]] is true, and returns that part of
-// dst. The indices must be in range. It may read memory.Slack bytes past marks, and overwrite as many past
-// len(indices) elements of dst.
+// dst. The indices must be in range. It may read memory.Slack bytes past marks.
 func MarkedPositions(dst, indices []int32, marks []bool) []int32 {
 	dst = dst[:len(indices)]
-	n, done := 0, 0
+	n, done := markedOfVectors(dst, indices, marks)
 	for i := done; i < len(indices); i++ {
 		*At(dst, n) = int32(i)
 		n += Bit(*At(marks, indices[i]))

@@ -8,31 +8,34 @@ const (
 
 	// maxShortLiteral is the longest literal whose length fits in its tag.
 	maxShortLiteral = 60
-	// rareLength stands for the length of an element that the assembly leaves to decodeRare.
-	rareLength = 255
+	// maxPairedLiteral is the longest literal that puts the next tag within 16 bytes of its own.
+	maxPairedLiteral = 15
+	// tooFar takes a copy's source out of range, so that one test catches whatever a loop does not handle.
+	tooFar = 1 << 40
 )
 
-// tags tells the assembly what each tag byte means, so that it need not branch on the element's type.
-// A copy's offset is the two bytes after the tag, masked, plus offsetBase. A literal gets an offset equal
-// to its length, which passes the test for overlap.
-var tags = func() (table struct{ length, offsetMask, offsetBase [256]uint32 }) {
-	for tag := range uint32(256) {
-		length := tag>>2 + 1
+// A tagTable says what each tag byte means, so that the assembly need not branch on it.
+type tagTable struct {
+	// A copy's offset is the two bytes after its tag, masked, plus offsetBase.
+	length, offsetMask, offsetBase [256]int64
+	// These are the output and input bytes of a literal that is decoded with the copy after it. A copy has 0.
+	pairedLength, pairedSize [256]int64
+}
+
+var tags = func() (table tagTable) {
+	for tag := range int64(256) {
+		table.length[tag], table.offsetBase[tag] = tag>>2+1, tooFar
 		switch tag & 3 {
 		case tagLiteral:
-			table.offsetBase[tag] = length
-			if length > maxShortLiteral {
-				length = rareLength
+			table.pairedLength[tag] = -tooFar
+			if length := table.length[tag]; length <= maxPairedLiteral {
+				table.pairedLength[tag], table.pairedSize[tag] = length, 1+length
 			}
 		case tagCopy1:
-			length = tag>>2&7 + 4
-			table.offsetMask[tag], table.offsetBase[tag] = 0xFF, tag>>5<<8
+			table.length[tag], table.offsetMask[tag], table.offsetBase[tag] = tag>>2&7+4, 0xFF, tag>>5<<8
 		case tagCopy2:
-			table.offsetMask[tag] = 0xFFFF
-		case tagCopy4:
-			length = rareLength
+			table.offsetMask[tag], table.offsetBase[tag] = 0xFFFF, 0
 		}
-		table.length[tag] = length
 	}
 	return table
 }()
@@ -59,7 +62,7 @@ func decodeElements(dst, src []byte) error {
 	return nil
 }
 
-// decodeRare decodes a literal, or a copy with a four-byte offset. It writes nothing for anything else.
+// decodeRare decodes a long literal, or a copy with a four-byte offset. It writes nothing for anything else.
 func decodeRare(dst []byte, d int, src []byte) (written, read int) {
 	kind, length := src[0]&3, int(src[0]>>2)+1
 	operandBytes := 4
