@@ -1,5 +1,6 @@
 package io.glutengo.substrait;
 
+import io.glutengo.plan.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -21,24 +22,12 @@ import org.apache.spark.sql.execution.ScalarSubquery;
 final class Catalyst {
   private Catalyst() {}
 
-  static <T> List<T> list(scala.collection.Iterable<T> from) {
-    List<T> list = new ArrayList<>();
-    from.foreach(list::add);
-    return list;
-  }
-
-  static <T> scala.collection.immutable.List<T> seq(List<T> from) {
-    scala.collection.mutable.ListBuffer<T> buffer = new scala.collection.mutable.ListBuffer<>();
-    from.forEach(buffer::$plus$eq);
-    return buffer.toList();
-  }
-
   static List<Expression> children(Expression parent) {
-    return list(parent.children());
+    return Scala.list(parent.children());
   }
 
   static Expression withChildren(Expression parent, List<Expression> children) {
-    return parent.withNewChildren(seq(children));
+    return parent.withNewChildren(Scala.seq(children));
   }
 
   static Expression mapChildren(Expression parent, UnaryOperator<Expression> change) {
@@ -74,8 +63,10 @@ final class Catalyst {
       return unwrap(replaceable.replacement());
     } else if (expression instanceof InSet set && set.hset().nonEmpty()) {
       List<Expression> values = new ArrayList<>();
-      set.hset().foreach(value -> values.add(new Literal(value, set.child().dataType())));
-      return new In(set.child(), seq(values));
+      for (Object value : Scala.list(set.hset().toSeq())) {
+        values.add(new Literal(value, set.child().dataType()));
+      }
+      return new In(set.child(), Scala.seq(values));
     }
     return expression;
   }

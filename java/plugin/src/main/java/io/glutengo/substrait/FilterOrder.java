@@ -1,5 +1,6 @@
 package io.glutengo.substrait;
 
+import io.glutengo.plan.Scala;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +24,7 @@ final class FilterOrder {
     List<Expression> tests = new ArrayList<>();
     List<Expression> nullChecks = new ArrayList<>();
     Set<ExprId> unchecked = new HashSet<>();
-    for (Expression conjunct : Catalyst.list(PREDICATES.splitConjunctivePredicates(condition))) {
+    for (Expression conjunct : Scala.list(PREDICATES.splitConjunctivePredicates(condition))) {
       if (conjunct instanceof IsNotNull check && PREDICATES.isNullIntolerant(check.child())) {
         nullChecks.add(check);
         columns(check).forEach(column -> unchecked.add(column.exprId()));
@@ -47,6 +48,6 @@ final class FilterOrder {
   }
 
   private static List<Attribute> columns(Expression expression) {
-    return Catalyst.list(expression.references());
+    return Scala.list(expression.references().toSeq());
   }
 }
