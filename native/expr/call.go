@@ -163,7 +163,7 @@ func (s *scope) reachedFailures(node *Node) []error {
 	}
 	failures, ended := make([]error, s.len), make([]bool, s.len)
 	for _, arg := range args {
-		if arg.IsLiteral() && rule > DivisorFirst {
+		if arg.IsLiteral() && rule == KernelSeesNulls {
 			continue
 		}
 		v, stopsAtZero := s.eval(arg), rule == DivisorFirst && !node.IsANSI()
@@ -174,7 +174,7 @@ func (s *scope) reachedFailures(node *Node) []error {
 			if v.Failures != nil {
 				failures[row] = v.Failures[row]
 			}
-			ended[row] = failures[row] != nil || rule <= DivisorFirst && v.IsNull(row) || stopsAtZero && isZero(v, row)
+			ended[row] = failures[row] != nil || rule != KernelSeesNulls && v.IsNull(row) || stopsAtZero && isZero(v, row)
 		}
 	}
 	return failures

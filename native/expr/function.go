@@ -30,8 +30,6 @@ const (
 	StopAtNull NullRule = iota
 	// DivisorFirst is StopAtNull from the right. Unless the option evalMode is ANSI, a zero stops as well.
 	DivisorFirst
-	// NullAfterAll makes the result null, but Spark computes every argument.
-	NullAfterAll
 	// KernelSeesNulls leaves nulls to the kernel. Spark computes every argument.
 	KernelSeesNulls
 )

@@ -2,16 +2,10 @@
 
 package kernel
 
-import (
-	"simd/archsimd"
-	"unsafe"
-)
+import "simd/archsimd"
 
 // A function named xVector does the whole vectors of kernel x and returns how many elements that was.
 // The portable loop does the rest.
-
-// lanesAt views the elements from s[i] as an array.
-func lanesAt[Array, T any](s []T, i int) *Array { return (*Array)(unsafe.Pointer(At(s, i))) }
 
 func int32x8At(s []int32, i int) archsimd.Int32x8 {
 	return archsimd.LoadInt32x8(lanesAt[[8]int32](s, i))

@@ -149,7 +149,7 @@ func TestIndex(t *testing.T) {
 	atEveryLevelAndLength(t, func(t *testing.T, r *rand.Rand, n int) {
 		for rarity := 2; rarity < 40; rarity++ {
 			letter := func() byte { return "ab"[kernel.Bit(r.IntN(rarity) == 0)] }
-			text, word := generated(n+32, letter)[:n], generated(r.IntN(rarity), letter)
+			text, word := generated(n+64, letter)[:n], generated(r.IntN(rarity), letter)
 			if got, want := kernel.Index(text, word), bytes.Index(text, word); got != want {
 				t.Fatalf("%q in %q: got %d, want %d", word, text, got, want)
 			}
@@ -163,7 +163,7 @@ func BenchmarkLanes(b *testing.B) {
 	mask, flips, rows := make([]bool, n), coinFlips(r, n), make([]int32, n)
 	narrow, wide, products := edgyIntegers[int32](r, n), edgyIntegers[int64](r, n), make([]int64, n)
 	indices := generated(n, func() int32 { return r.Int32N(50) })
-	text := generated(48*n+32, func() byte { return byte('a' + r.IntN(26)) })
+	text := generated(48*n+64, func() byte { return byte('a' + r.IntN(26)) })
 	defer kernel.Limit(kernel.AVX512)
 	for _, loop := range []struct {
 		name string

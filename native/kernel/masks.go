@@ -13,6 +13,9 @@ func maskBytes(mask []bool) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(mask))), len(mask))
 }
 
+// lanesAt views the elements from s[i] as an array.
+func lanesAt[Array, T any](s []T, i int) *Array { return (*Array)(unsafe.Pointer(At(s, i))) }
+
 // Or sets dst[i] = a[i] || b[i]. dst may be a or b.
 func Or(dst, a, b []bool) { combine(dst, a, b, 1, 1, 1) }
 
@@ -47,6 +50,14 @@ func AnyTrue(mask []bool) bool { return bytes.IndexByte(maskBytes(mask), 1) >= 0
 
 // Lookup sets dst[i] = table[indices[i]]. The indices must be in range.
 func Lookup(dst, table []bool, indices []int32) {
-	i := lookupVector(dst[:len(indices)], table, indices)
+	i, entries := lookupVector(dst[:len(indices)], table, indices), maskBytes(table)
+	for ; i+8 <= len(indices); i += 8 {
+		at := lanesAt[[8]int32](indices, i)
+		first := uint32(*At(entries, at[0])) | uint32(*At(entries, at[1]))<<8 |
+			uint32(*At(entries, at[2]))<<16 | uint32(*At(entries, at[3]))<<24
+		second := uint32(*At(entries, at[4])) | uint32(*At(entries, at[5]))<<8 |
+			uint32(*At(entries, at[6]))<<16 | uint32(*At(entries, at[7]))<<24
+		*lanesAt[[2]uint32](dst, i) = [2]uint32{first, second}
+	}
 	Gather(dst[i:], table, indices[i:])
 }

@@ -25,8 +25,7 @@ func Functions() []expr.Function {
 		expr.Define("Contains", bindSearch(contains, func(word []byte) pattern { return pattern{words: [][]byte{word}} }), text, text),
 		expr.Define("Substring", expr.Always(substring), text, number, number).Deferring("strings that end inside a character"),
 		expr.Define("Length", bindLength, textOrBinary),
-		expr.Define("Concat", expr.Always(concat), textOrBinary).Repeating().Returning(textOrBinary).
-			WithNulls(expr.NullAfterAll).Deferring(tooLong),
+		expr.Define("Concat", expr.Always(concat), textOrBinary).Repeating().Returning(textOrBinary).Deferring(tooLong),
 		expr.Define("Upper", bindCase('a'), text).Deferring(notASCII),
 		expr.Define("Lower", bindCase('A'), text).Deferring(notASCII),
 		expr.Define("CharVarcharCodegenUtils.readSidePadding", expr.Always(pad), text, number|capability.Literal),

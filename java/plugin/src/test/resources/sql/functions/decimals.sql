@@ -13,7 +13,7 @@ SELECT round(n), round(n, 1), round(m, 4), round(m, 9), round(w, 2), round(f, 20
 SELECT n < m2, w = w2, n >= 0.15, w > 1, f <=> f2, least(n, m2, w), greatest(z, z2), n IN (1, 0.15), w IN (1, -2.5, 7) FROM t;
 SELECT n2, sum(n), avg(n), sum(m), avg(m), sum(w), avg(w), stddev(n), variance(m) FROM t GROUP BY n2;
 
-CREATE TABLE h USING parquet AS SELECT CAST(x AS DECIMAL(38, 0)) z, CAST(CAST(x AS DECIMAL(38, 0)) / 1e20BD AS DECIMAL(38, 20)) w
+CREATE TABLE h USING parquet AS SELECT CAST(x AS DECIMAL(38, 0)) z, CAST(CAST(x AS DECIMAL(38, 0)) / 1e21BD AS DECIMAL(38, 20)) w
 FROM VALUES ('99999999999999999999999999999999990000'), ('-18446744073709551616'), ('340282366920938463463374607431768211'), ('7'), (NULL) AS v(x);
 CREATE TABLE huge USING parquet AS SELECT /*+ COALESCE(1) */ x.*, y.z z2, y.w w2 FROM h x, h y;
 -- allow: Deferred rows
