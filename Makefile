@@ -19,7 +19,7 @@ BENCH_ARGS := $(foreach o,$(BENCH_OPTIONS),$(if $(call given,$o),"$o=$$$o"))
 engine = $(if $(call given,ENGINES),$(findstring $1,$(ENGINES)),$1)
 
 .NOTPARALLEL:
-.PHONY: help demo bundle test test-go test-java test-smoke test-full test-tpch fuzz \
+.PHONY: help demo bundle test test-go test-java test-smoke test-full test-tpch test-tpcds fuzz \
 	bench bench-install lint lint-go lint-java format clean
 
 help: ## List the targets
@@ -57,6 +57,10 @@ test-tpch: ## Check TPC-H's answers and plans under other settings
 	$(TPCH) CONF=spark.sql.adaptive.enabled=false
 	$(TPCH) CONF=spark.sql.ansi.enabled=false
 
+test-tpcds: ## Check TPC-DS's answers and plans at scale 1
+	$(GRADLE) :bench:install :bench:installGlutenGo :bench:installTpcgen
+	scripts/bench SUITE=tpcds SF=1 MEMORY=4 ENGINES=gluten-go OUT=build/test-tpcds $(BENCH_ARGS)
+
 FUZZTIME ?= 10s
 fuzz: ## Run each Go fuzz target for FUZZTIME
 	scripts/fuzz $(FUZZTIME)
@@ -66,7 +70,8 @@ bench: bench-install ## Run the benchmark, as in: make bench SUITE=tpch SF=10
 
 bench-install: ## Build the benchmark, for scripts/bench
 	@$(GRADLE) :bench:install $(if $(call engine,gluten-go),:bench:installGlutenGo) \
-		$(if $(call engine,comet),:bench:installComet) $(if $(call engine,duckdb),:bench:installDuckdb)
+		$(if $(call engine,comet),:bench:installComet) $(if $(call engine,duckdb),:bench:installDuckdb) \
+		$(if $(findstring tpcds,$(SUITE)),:bench:installTpcgen)
 
 lint: lint-go lint-java ## Check all code and tests
 

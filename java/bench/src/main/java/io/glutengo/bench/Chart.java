@@ -12,6 +12,7 @@ final class Chart {
   private static final int AXIS_WIDTH = 40;
   private static final int LINE_HEIGHT = 24;
   private static final int PLOT_HEIGHT = 260;
+  private static final int LETTER_WIDTH = 7;
   private static final int MIN_WIDTH = 900;
   private static final int MIN_GROUP_WIDTH = 36;
 
@@ -23,8 +24,9 @@ final class Chart {
   private Chart(Report report) {
     this.report = report;
     engines = List.copyOf(report.results().keySet());
-    width =
-        Math.max(MIN_WIDTH, 2 * MARGIN + AXIS_WIDTH + MIN_GROUP_WIDTH * report.queries().size());
+    int longestName = report.queries().stream().mapToInt(q -> q.name().length()).max().orElse(0);
+    int groupWidth = Math.max(MIN_GROUP_WIDTH, LETTER_WIDTH * longestName);
+    width = Math.max(MIN_WIDTH, 2 * MARGIN + AXIS_WIDTH + groupWidth * report.queries().size());
   }
 
   static String svg(Report report) {

@@ -23,21 +23,53 @@ final class Comparison {
     this.actual = actual;
   }
 
+  /** The first difference, if any. A sort key that the answer hides makes this too strict. */
+  static Optional<String> difference(Answer expected, Answer actual) {
+    Comparison comparison = new Comparison(expected, actual);
+    return otherSize(expected.columns().size(), expected.rows().size(), actual)
+        .or(comparison::misplacedRow)
+        .or(() -> comparison.foreignRow(expected.rows(), actual.rows()));
+  }
+
   /**
-   * The first difference, if any. When {@code expected} runs on past {@code limit}, its rows that
-   * tie with the last one inside the limit are all acceptable.
+   * The first difference from an answer to {@link Query#showingTies}, if any. Each row must be one
+   * of those that tie for its place.
    */
-  static Optional<String> difference(Answer expected, Answer actual, int limit) {
-    if (actual.columns().size() != expected.columns().size()) {
-      return Optional.of(
-          actual.columns().size() + " columns where Spark has " + expected.columns().size());
+  static Optional<String> differenceBeyondTies(Answer ties, Answer actual, int limit) {
+    int columns = ties.columns().size() - ties.sortColumns().size();
+    return otherSize(columns, Math.min(limit, ties.rows().size()), actual)
+        .or(new Comparison(ties, actual)::rowOutsideItsTies);
+  }
+
+  private static Optional<String> otherSize(int columns, int rows, Answer actual) {
+    if (actual.columns().size() != columns) {
+      return Optional.of(actual.columns().size() + " columns where Spark has " + columns);
     }
-    int rows = Math.min(limit, expected.rows().size());
     if (actual.rows().size() != rows) {
       return Optional.of(actual.rows().size() + " rows where Spark has " + rows);
     }
-    Comparison comparison = new Comparison(expected, actual);
-    return comparison.misplacedRow().or(comparison::foreignRow);
+    return Optional.empty();
+  }
+
+  private Optional<String> rowOutsideItsTies() {
+    Comparison keys = new Comparison(expected, expected);
+    List<List<String>> rows = expected.rows();
+    int count = actual.rows().size();
+    int start = 0;
+    while (start < count) {
+      int end = start + 1;
+      while (end < rows.size()
+          && keys.agree(rows.get(start), rows.get(end), expected.sortColumns())) {
+        end++;
+      }
+      Optional<String> foreign =
+          foreignRow(rows.subList(start, end), actual.rows().subList(start, Math.min(end, count)));
+      if (foreign.isPresent()) {
+        return Optional.of(foreign.get() + ", where Spark has " + rows.get(start));
+      }
+      start = end;
+    }
+    return Optional.empty();
   }
 
   /** However ties are broken, the sort keys come in one sequence. */
@@ -53,19 +85,19 @@ final class Comparison {
   }
 
   /** Pairs each row with one of Spark's, found by its exact columns. */
-  private Optional<String> foreignRow() {
-    List<Integer> all = IntStream.range(0, expected.columns().size()).boxed().toList();
+  private Optional<String> foreignRow(List<List<String>> wanted, List<List<String>> got) {
+    List<Integer> all = IntStream.range(0, actual.columns().size()).boxed().toList();
     List<Integer> exact = all.stream().filter(column -> !approximate(column)).toList();
     Map<List<String>, List<List<String>>> unpaired = new HashMap<>();
-    for (List<String> row : expected.rows()) {
+    for (List<String> row : wanted) {
       unpaired.computeIfAbsent(project(row, exact), key -> new ArrayList<>()).add(row);
     }
-    for (List<String> row : actual.rows()) {
+    for (List<String> row : got) {
       List<List<String>> candidates = unpaired.getOrDefault(project(row, exact), List.of());
       Optional<List<String>> match =
           candidates.stream().filter(candidate -> agree(candidate, row, all)).findFirst();
       if (match.isEmpty()) {
-        return Optional.of("row " + row + " is not in Spark's answer, or not that often");
+        return Optional.of("row " + row + " is unexpected");
       }
       candidates.remove(match.get());
     }

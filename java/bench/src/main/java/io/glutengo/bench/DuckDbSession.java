@@ -23,14 +23,18 @@ final class DuckDbSession implements Session {
     connection = DriverManager.getConnection("jdbc:duckdb:", settings);
     try (Statement statement = connection.createStatement()) {
       for (Map.Entry<String, Path> table : job.tables().entrySet()) {
-        String files = statement.enquoteLiteral(table.getValue() + "/*.parquet");
+        String files = statement.enquoteLiteral(table.getValue() + "/**/*.parquet");
         statement.execute("CREATE VIEW " + table.getKey() + " AS FROM read_parquet(" + files + ")");
       }
     }
   }
 
   @Override
-  public Execution execute(String sql) throws SQLException {
+  public Execution execute(Query query) throws SQLException {
+    if (!query.cachedTables().isEmpty()) {
+      throw new SQLException("DuckDB has no CACHE TABLE");
+    }
+    String sql = query.sql();
     long start = System.nanoTime();
     Answer answer = answer(sql);
     double seconds = (System.nanoTime() - start) / 1e9;

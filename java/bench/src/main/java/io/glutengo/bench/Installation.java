@@ -11,6 +11,18 @@ import org.apache.spark.launcher.JavaModuleOptions;
 
 /** The directory that the build installs, and the JVMs started from it. */
 record Installation(Path home) {
+  static Installation current() {
+    return new Installation(Path.of(System.getProperty("bench.home")));
+  }
+
+  Path tpcdsGenerator() {
+    Path program = home.resolve("tpcgen/bin/tpcgen-cli");
+    if (!Files.exists(program)) {
+      throw new UsageException(program + " is missing: run 'make bench-install SUITE=tpcds' first");
+    }
+    return program;
+  }
+
   Path sparkTestsJar() throws IOException {
     return onlyJar(home.resolve("queries"));
   }
@@ -38,6 +50,7 @@ record Installation(Path home) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptions().split(" ", -1)));
+    command.add("-Dbench.home=" + home);
     command.addAll(flags);
     command.addAll(List.of("-cp", classPath, main.getName()));
     command.addAll(args);

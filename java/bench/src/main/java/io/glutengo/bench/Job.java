@@ -10,6 +10,7 @@ import java.util.Map;
  * @param settings Spark's or DuckDB's
  * @param tables the directory of each table's Parquet files
  * @param out where each query's result and plan go
+ * @param answers where to keep each answer as the right one; null if it is not to be trusted
  */
 record Job(
     Engine engine,
@@ -18,7 +19,8 @@ record Job(
     List<Query> warmUps,
     List<Query> queries,
     int runs,
-    Path out) {
+    Path out,
+    Path answers) {
 
   Path resultFile(Query query) {
     return out.resolve(query.name() + ".json");

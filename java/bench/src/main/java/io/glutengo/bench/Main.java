@@ -18,9 +18,9 @@ public final class Main {
   public static void main(String[] args) throws IOException, InterruptedException {
     try {
       Options options = Options.parse(List.of(args), Path.of(System.getProperty("bench.build")));
-      Report report = run(new Installation(Path.of(System.getProperty("bench.home"))), options);
+      Report report = run(Installation.current(), options);
       publish(report, options);
-      System.exit(report.faults().isEmpty() ? 0 : 1);
+      System.exit(report.passed() ? 0 : 1);
     } catch (UsageException e) {
       System.err.println(e.getMessage());
       System.exit(2);
@@ -37,7 +37,10 @@ public final class Main {
     List<Query> queries =
         options.queries().isEmpty()
             ? all
-            : options.queries().stream().map(name -> find(all, name)).toList();
+            : options.queries().stream()
+                .flatMap(name -> select(all, name).stream())
+                .distinct()
+                .toList();
     // Find mistakes now, not after minutes of other engines.
     options.explain().forEach(name -> find(queries, name));
     for (Engine engine : options.engines()) {
@@ -48,16 +51,20 @@ public final class Main {
 
     Runner runner = new Runner(installation, options, suite);
     runner.prepareData();
-    Oracle oracle = new Oracle(options.data(), runner);
+    Oracle oracle = new Oracle(options.answers(), runner);
     Map<Engine, Map<Query, Result>> results = new EnumMap<>(Engine.class);
     for (Engine engine : options.engines()) {
       Map<Query, Result> measured = runner.measure(engine, find(all, suite.warmUp()), queries);
-      if (engine == Engine.SPARK && options.conf().isEmpty()) {
-        oracle.learn(measured);
-      }
       results.put(engine, oracle.check(measured));
     }
     return new Report(title(suite, options), queries, results);
+  }
+
+  /** One query, or all that have this name before or after their dot. */
+  private static List<Query> select(List<Query> queries, String name) {
+    List<Query> group =
+        queries.stream().filter(q -> List.of(q.name().split("\\.", -1)).contains(name)).toList();
+    return group.isEmpty() ? List.of(find(queries, name)) : group;
   }
 
   private static Query find(List<Query> queries, String name) {

@@ -44,6 +44,10 @@ record Options(
   /** Parses the words; data and results go under {@code build} unless they say otherwise. */
   static Options parse(List<String> words, Path build) {
     Map<String, String> values = new HashMap<>(DEFAULTS);
+    boolean operators = "operators".equals(pairs(words).get("SUITE"));
+    if (operators) {
+      values.putAll(Map.of("ENGINES", "spark gluten-go", "RUNS", "3"));
+    }
     pairs(words)
         .forEach(
             (key, value) -> {
@@ -53,7 +57,7 @@ record Options(
               }
             });
     String suite = values.get("SUITE");
-    BigDecimal scale = scale(values.get("SF"));
+    BigDecimal scale = scale(values.get("SF"), operators ? 0.001 : 0.01);
     return new Options(
         suite,
         scale,
@@ -72,6 +76,10 @@ record Options(
 
   Path data() {
     return dataRoot.resolve(dataSetName(suite, scale));
+  }
+
+  Path answers() {
+    return data().resolve("answers");
   }
 
   private static String dataSetName(String suite, BigDecimal scale) {
@@ -122,9 +130,9 @@ record Options(
     return Integer.parseInt(value);
   }
 
-  private static BigDecimal scale(String value) {
-    if (!value.matches("\\d+(\\.\\d+)?") || Double.parseDouble(value) < 0.01) {
-      throw new UsageException("SF must be a number of at least 0.01, not: " + value);
+  private static BigDecimal scale(String value, double least) {
+    if (!value.matches("\\d+(\\.\\d+)?") || Double.parseDouble(value) < least) {
+      throw new UsageException("SF must be a number of at least " + least + ", not: " + value);
     }
     return new BigDecimal(value).stripTrailingZeros();
   }

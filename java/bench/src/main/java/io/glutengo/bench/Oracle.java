@@ -13,18 +13,16 @@ final class Oracle {
   private final Path directory;
   private final Runner runner;
 
-  Oracle(Path data, Runner runner) {
-    this.directory = data.resolve("answers");
+  Oracle(Path directory, Runner runner) {
+    this.directory = directory;
     this.runner = runner;
   }
 
-  /** Keeps those of Spark's answers that it lacks. */
-  void learn(Map<Query, Result> sparkResults) throws IOException {
-    for (Map.Entry<Query, Result> entry : sparkResults.entrySet()) {
-      Path file = file(entry.getKey());
-      if (!Files.exists(file) && !entry.getValue().answers().isEmpty()) {
-        Json.write(file, entry.getValue().answers().get(0));
-      }
+  /** Keeps Spark's answer, unless one is there. */
+  static void keep(Path directory, Query query, Answer answer) throws IOException {
+    Path file = file(directory, query);
+    if (!Files.exists(file)) {
+      Json.write(file, answer);
     }
   }
 
@@ -48,11 +46,14 @@ final class Oracle {
 
   private Optional<String> difference(Query query, Answer actual)
       throws IOException, InterruptedException {
+    Answer expected = answer(query);
+    Optional<String> difference = Comparison.difference(expected, actual);
     int limit = query.limit().orElse(Integer.MAX_VALUE);
-    Optional<String> difference = Comparison.difference(answer(query), actual, limit);
-    if (difference.isPresent() && actual.rows().size() == limit) {
-      // The engine may have chosen other rows among those that tie at the limit.
-      return Comparison.difference(answer(query.pastLimit()), actual, limit);
+    int rows = expected.rows().size();
+    boolean mayTie = rows == limit || !expected.sortColumns().isEmpty();
+    if (difference.isPresent() && mayTie && actual.rows().size() == rows) {
+      // Only now is it worth running Spark again, to see which rows tie.
+      return Comparison.differenceBeyondTies(answer(query.showingTies()), actual, limit);
     }
     return difference;
   }
@@ -68,7 +69,6 @@ final class Oracle {
       return;
     }
     Map<Query, Result> results = runner.askSpark(missing);
-    learn(results);
     for (Query query : missing) {
       if (!Files.exists(file(query))) {
         throw new UsageException(
@@ -77,8 +77,12 @@ final class Oracle {
     }
   }
 
-  /** Named after the text too, so that a changed query never meets a stale answer. */
   private Path file(Query query) {
+    return file(directory, query);
+  }
+
+  /** Named after the text too, so that a changed query never meets a stale answer. */
+  private static Path file(Path directory, Query query) {
     return directory.resolve("%s-%08x.json".formatted(query.name(), query.sql().hashCode()));
   }
 }

@@ -5,8 +5,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
@@ -18,6 +20,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import scala.Option;
 import scala.collection.Iterable;
 
 /** Reads Spark's plans. */
@@ -28,7 +31,7 @@ final class Plans {
 
   /**
    * The output columns that an analyzed query orders by. If a key is not an output column, ties
-   * cannot be seen in the answer, so every column counts and the order must be exactly Spark's.
+   * cannot be seen in the answer, so every column counts; {@link #withSortKeys} reveals them.
    */
   static List<Integer> sortColumns(LogicalPlan query) {
     List<Attribute> output = list(query.output());
@@ -43,6 +46,48 @@ final class Plans {
       columns.addAll(same);
     }
     return columns;
+  }
+
+  /** An analyzed query with one more output column for each key that it orders by. */
+  static LogicalPlan withSortKeys(LogicalPlan query) {
+    if (finalOrder(query).isEmpty()) {
+      return query;
+    }
+    if (query instanceof WithCTE with) {
+      return new WithCTE(withSortKeys(with.plan()), with.cteDefs());
+    }
+    LogicalPlan input = query.children().head();
+    List<NamedExpression> columns = new ArrayList<>();
+    if (query instanceof Sort sort) {
+      columns.addAll(list(sort.output()));
+      list(sort.order()).forEach(order -> columns.add(named(order.child())));
+      return new Project(seq(columns), sort);
+    }
+    LogicalPlan widened = withSortKeys(input);
+    if (query instanceof Project project) {
+      columns.addAll(list(project.projectList()));
+      list(widened.output()).stream().skip(input.output().size()).forEach(columns::add);
+      return new Project(seq(columns), widened);
+    }
+    return query.withNewChildren(seq(List.of(widened)));
+  }
+
+  private static Alias named(Expression key) {
+    return new Alias(
+        key,
+        "sort_key",
+        NamedExpression.newExprId(),
+        seq(List.of()),
+        Option.empty(),
+        seq(List.of()));
+  }
+
+  private static <T> scala.collection.immutable.List<T> seq(List<T> items) {
+    scala.collection.immutable.List<T> seq = scala.collection.immutable.List$.MODULE$.empty();
+    for (int i = items.size() - 1; i >= 0; i--) {
+      seq = seq.$colon$colon(items.get(i));
+    }
+    return seq;
   }
 
   private static List<SortOrder> finalOrder(LogicalPlan plan) {

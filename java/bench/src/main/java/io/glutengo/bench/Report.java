@@ -18,10 +18,25 @@ record Report(String title, List<Query> queries, Map<Engine, Map<Query, Result>>
 
   /** NaN if any query failed. */
   double total(Engine engine) {
-    return queries.stream().mapToDouble(query -> seconds(engine, query)).sum();
+    return total(engine, queries);
   }
 
-  List<String> faults() {
+  private double total(Engine engine, List<Query> some) {
+    return some.stream().mapToDouble(query -> seconds(engine, query)).sum();
+  }
+
+  /** DuckDB has a dialect of its own, so its faults are listed but fail nothing. */
+  boolean passed() {
+    return results.keySet().stream()
+        .filter(engine -> engine != Engine.DUCKDB)
+        .allMatch(engine -> soundQueries(engine).size() == queries.size());
+  }
+
+  private List<Query> soundQueries(Engine engine) {
+    return queries.stream().filter(q -> results.get(engine).get(q).faults().isEmpty()).toList();
+  }
+
+  private List<String> faults() {
     List<String> faults = new ArrayList<>();
     results.forEach(
         (engine, byQuery) ->
@@ -43,16 +58,69 @@ record Report(String title, List<Query> queries, Map<Engine, Map<Query, Result>>
     if (results.containsKey(Engine.SPARK)) {
       text.append(row("Speed-up", engine -> number(total(Engine.SPARK) / total(engine)) + "x"));
     }
-    text.append('\n');
-    Stream.concat(standing().stream(), verdict().stream())
+    text.append('\n').append(worstFirst());
+    Stream.of(standing(), duckDbShare(), verdict())
+        .flatMap(List::stream)
         .forEach(line -> text.append("- ").append(line).append('\n'));
     return text.toString();
+  }
+
+  /** The queries on which gluten-go gains least over Spark. */
+  private String worstFirst() {
+    if (!results.containsKey(Engine.SPARK) || !results.containsKey(Engine.GLUTEN_GO)) {
+      return "";
+    }
+    return queries.stream()
+        .filter(query -> !Double.isNaN(speedUp(query)))
+        .sorted(Comparator.comparingDouble(this::speedUp))
+        .map(
+            query ->
+                "| %s | %s | %s | %sx%s |\n"
+                    .formatted(
+                        heading(query.name()),
+                        pad(cell(Engine.SPARK, query), 10),
+                        pad(cell(Engine.GLUTEN_GO, query), 10),
+                        pad(number(speedUp(query)), 7),
+                        slowerThanSpark(query) ? " **slower**" : ""))
+        .collect(
+            Collectors.joining(
+                "",
+                "| "
+                    + heading("Worst first")
+                    + " |      Spark |  gluten-go | Speed-up |\n| "
+                    + heading("---")
+                    + " |       ---: |       ---: |     ---: |\n",
+                "\n"));
+  }
+
+  private double speedUp(Query query) {
+    return seconds(Engine.SPARK, query) / seconds(Engine.GLUTEN_GO, query);
+  }
+
+  /** Compares like with like when DuckDB could not answer every query. */
+  private List<String> duckDbShare() {
+    if (!results.containsKey(Engine.DUCKDB) || soundQueries(Engine.DUCKDB).equals(queries)) {
+      return List.of();
+    }
+    List<Query> answered = soundQueries(Engine.DUCKDB);
+    String totals =
+        results.keySet().stream()
+            .map(engine -> engine.title + " " + number(total(engine, answered)))
+            .collect(Collectors.joining("; "));
+    return List.of(
+        "DuckDB gave Spark's answer to %s of %s queries. Seconds for those alone: %s."
+            .formatted(answered.size(), queries.size(), totals));
+  }
+
+  private String heading(String text) {
+    int width = queries.stream().mapToInt(query -> query.name().length()).reduce(11, Math::max);
+    return text + " ".repeat(width - text.length());
   }
 
   private String row(String heading, Function<Engine, String> cell) {
     return results.keySet().stream()
         .map(engine -> pad(cell.apply(engine), Math.max(10, engine.title.length())))
-        .collect(Collectors.joining(" | ", "| %-9s | ".formatted(heading), " |\n"));
+        .collect(Collectors.joining(" | ", "| " + heading(heading) + " | ", " |\n"));
   }
 
   private static String pad(String cell, int width) {
@@ -77,7 +145,11 @@ record Report(String title, List<Query> queries, Map<Engine, Map<Query, Result>>
     if (results.containsKey(Engine.SPARK)) {
       lines.add(speedAgainst(Engine.SPARK, "Spark"));
       List<String> slower =
-          queries.stream().filter(this::slowerThanSpark).map(Query::name).toList();
+          queries.stream()
+              .filter(this::slowerThanSpark)
+              .sorted(Comparator.comparingDouble(this::speedUp))
+              .map(Query::name)
+              .toList();
       lines.add(
           slower.isEmpty()
               ? "No query is slower than on Spark."

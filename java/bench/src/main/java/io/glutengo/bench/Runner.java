@@ -38,8 +38,8 @@ final class Runner {
       }
     }
     for (Path table : tables().values()) {
-      try (Stream<Path> files = Files.list(table)) {
-        for (Path file : files.toList()) {
+      try (Stream<Path> files = Files.walk(table)) {
+        for (Path file : files.filter(Files::isRegularFile).toList()) {
           Files.copy(file, OutputStream.nullOutputStream());
         }
       }
@@ -55,14 +55,19 @@ final class Runner {
       settings.putAll(options.conf());
     }
     Path out = options.out().resolve(engine.id);
-    return run(new Job(engine, settings, tables(), List.of(warmUp), queries, options.runs(), out));
+    Path answers = engine == Engine.SPARK && options.conf().isEmpty() ? options.answers() : null;
+    return run(
+        new Job(
+            engine, settings, tables(), List.of(warmUp), queries, options.runs(), out, answers));
   }
 
   /** Runs the queries once on plain Spark, without the user's settings. */
   Map<Query, Result> askSpark(List<Query> queries) throws IOException, InterruptedException {
     System.out.println("Spark, for its answers only");
     Path out = options.out().resolve("answers");
-    return run(new Job(Engine.SPARK, settings(Engine.SPARK), tables(), List.of(), queries, 1, out));
+    Map<String, String> settings = settings(Engine.SPARK);
+    return run(
+        new Job(Engine.SPARK, settings, tables(), List.of(), queries, 1, out, options.answers()));
   }
 
   private Map<Query, Result> run(Job job) throws IOException, InterruptedException {
@@ -109,9 +114,11 @@ final class Runner {
       settings.put("memory_limit", resources.memoryMib() + "MiB");
       // No engine may keep data from one query to the next.
       settings.put("enable_external_file_cache", "false");
+      settings.put("default_null_order", "nulls_first_on_asc_last_on_desc");
       return settings;
     }
 
+    settings.putAll(suite.sparkSettings());
     settings.put("spark.master", options.master());
     settings.put("spark.sql.shuffle.partitions", Integer.toString(options.partitions()));
     settings.put("spark.ui.enabled", "false");

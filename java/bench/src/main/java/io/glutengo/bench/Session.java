@@ -8,7 +8,7 @@ interface Session extends AutoCloseable {
   /** One run, timed from the SQL text to the last row. {@code planFaults} are failed checks. */
   record Execution(double seconds, Answer answer, String plan, List<String> planFaults) {}
 
-  Execution execute(String sql) throws Exception;
+  Execution execute(Query query) throws Exception;
 
   @Override
   void close() throws SQLException;

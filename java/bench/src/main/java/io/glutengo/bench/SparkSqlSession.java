@@ -6,11 +6,14 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.StructType;
 
 /** Spark, plain or with a plugin. */
 final class SparkSqlSession implements Session {
@@ -28,18 +31,41 @@ final class SparkSqlSession implements Session {
   }
 
   @Override
-  public Execution execute(String sql) throws ReflectiveOperationException {
+  public Execution execute(Query query) throws ReflectiveOperationException {
+    try {
+      return query.withSortKeys() ? executeWithSortKeys(query) : time(query);
+    } finally {
+      query.cachedTables().forEach(spark.catalog()::uncacheTable);
+    }
+  }
+
+  private Execution executeWithSortKeys(Query query) {
     long start = System.nanoTime();
-    Dataset<Row> query = spark.sql(sql);
-    List<Row> rows = query.collectAsList();
+    LogicalPlan analyzed = spark.sql(query.sql()).queryExecution().analyzed();
+    SparkPlan plan =
+        spark
+            .sessionState()
+            .executePlan(Plans.withSortKeys(analyzed), CommandExecutionMode.ALL())
+            .executedPlan();
+    Answer answer =
+        answer(
+            plan.schema(),
+            IntStream.range(analyzed.output().size(), plan.output().size()).boxed().toList(),
+            List.of(plan.executeCollectPublic()));
+    return new Execution(
+        (System.nanoTime() - start) / 1e9, answer, Plans.describe(plan), List.of());
+  }
+
+  private Execution time(Query query) throws ReflectiveOperationException {
+    long start = System.nanoTime();
+    query.cachedTables().forEach(table -> spark.sql("CACHE TABLE " + table));
+    Dataset<Row> result = spark.sql(query.sql());
+    List<Row> rows = result.collectAsList();
     double seconds = (System.nanoTime() - start) / 1e9;
 
     Answer answer =
-        new Answer(
-            Arrays.stream(query.schema().fields()).map(field -> column(field.dataType())).toList(),
-            Plans.sortColumns(query.queryExecution().analyzed()),
-            rows.stream().map(SparkSqlSession::cells).toList());
-    SparkPlan plan = query.queryExecution().executedPlan();
+        answer(result.schema(), Plans.sortColumns(result.queryExecution().analyzed()), rows);
+    SparkPlan plan = result.queryExecution().executedPlan();
     return new Execution(seconds, answer, Plans.describe(plan), planFaults(plan));
   }
 
@@ -57,6 +83,13 @@ final class SparkSqlSession implements Session {
         yield ((List<?>) violations).stream().map(v -> "not wholly native: " + v).toList();
       }
     };
+  }
+
+  private static Answer answer(StructType schema, List<Integer> sortColumns, List<Row> rows) {
+    return new Answer(
+        Arrays.stream(schema.fields()).map(field -> column(field.dataType())).toList(),
+        sortColumns,
+        rows.stream().map(SparkSqlSession::cells).toList());
   }
 
   private static Answer.Column column(DataType type) {

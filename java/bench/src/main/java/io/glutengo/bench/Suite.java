@@ -2,7 +2,9 @@ package io.glutengo.bench;
 
 import java.io.IOException;
 import java.nio.file.FileSystem;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -12,7 +14,12 @@ interface Suite {
   static Suite named(String name) {
     return switch (name) {
       case "tpch" -> new Tpch();
-      default -> throw new UsageException("SUITE=" + name + " is unknown; the suites are: tpch");
+      case "tpcds" -> new Tpcds(false);
+      case "tpcds-partitioned" -> new Tpcds(true);
+      case "operators" -> new Operators();
+      default ->
+          throw new UsageException(
+              "SUITE=" + name + " is not one of: tpch, tpcds, tpcds-partitioned, operators");
     };
   }
 
@@ -20,8 +27,18 @@ interface Suite {
 
   List<String> tables();
 
-  /** The table's rows, in one partition for each file to write. */
-  Dataset<Row> generate(SparkSession spark, String table, double scale);
+  /** The table's rows, in one partition for each file to write. May fill {@code scratch}. */
+  Dataset<Row> generate(SparkSession spark, String table, double scale, Path scratch)
+      throws IOException, InterruptedException;
+
+  default List<String> partitionColumns(String table) {
+    return List.of();
+  }
+
+  /** What the queries need of Spark, with or without a plugin. */
+  default Map<String, String> sparkSettings() {
+    return Map.of();
+  }
 
   /** All queries in running order, given the contents of Spark's {@code spark-sql} tests jar. */
   List<Query> queries(FileSystem sparkTests, double scale) throws IOException;

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.FileSystem;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -76,7 +77,7 @@ final class Tpch implements Suite {
   }
 
   @Override
-  public Dataset<Row> generate(SparkSession spark, String table, double scale) {
+  public Dataset<Row> generate(SparkSession spark, String table, double scale, Path scratch) {
     double rowCount = ROWS.getOrDefault(table, 0) * scale;
     int files = Math.max(1, 2 * (int) Math.ceil(rowCount / ROWS_PER_FILE_PAIR));
     JavaRDD<Row> rows =

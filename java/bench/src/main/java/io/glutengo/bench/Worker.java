@@ -28,6 +28,9 @@ final class Worker {
       for (Query query : job.queries()) {
         Result result = measure(session, query, job.runs(), Job.planFile(job.out(), query.name()));
         Json.write(job.resultFile(query), result);
+        if (job.answers() != null && !result.answers().isEmpty()) {
+          Oracle.keep(job.answers(), query, result.answers().get(0));
+        }
         show(query.name(), result);
       }
     }
@@ -38,7 +41,7 @@ final class Worker {
     List<Session.Execution> executions = new ArrayList<>();
     try {
       for (int run = 0; run < runs; run++) {
-        executions.add(session.execute(query.sql()));
+        executions.add(session.execute(query));
       }
       Files.writeString(planFile, executions.get(runs - 1).plan());
     } catch (Exception failure) {
@@ -55,6 +58,6 @@ final class Worker {
   private static void show(String name, Result result) {
     String time = result.seconds().isEmpty() ? "failed" : "%.2f s".formatted(result.median());
     String fault = result.faults().isEmpty() ? "" : "  " + result.faults().get(0);
-    System.out.printf("  %-8s %9s%s%n", name, time, fault);
+    System.out.printf("  %-22s %9s%s%n", name, time, fault);
   }
 }

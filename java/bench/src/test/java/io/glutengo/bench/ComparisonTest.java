@@ -23,7 +23,7 @@ class ComparisonTest {
     assertFalse(equal(spark, unordered(EXACT, "1", "1", "2", "0")));
     assertEquals(
         Optional.of("3 rows where Spark has 4"),
-        Comparison.difference(spark, unordered(EXACT, "1", "1", "2"), NO_LIMIT));
+        Comparison.difference(spark, unordered(EXACT, "1", "1", "2")));
   }
 
   @Test
@@ -36,11 +36,20 @@ class ComparisonTest {
 
   @Test
   void rowsThatTieAtTheLimitAreInterchangeable() {
-    Answer pastLimit = sortedByFirst("1 a", "2 b", "2 c", "3 d");
-    assertTrue(Comparison.difference(pastLimit, sortedByFirst("1 a", "2 c"), 2).isEmpty());
-    assertTrue(Comparison.difference(pastLimit, sortedByFirst("1 a", "2 x"), 2).isPresent());
-    assertTrue(Comparison.difference(pastLimit, sortedByFirst("1 a", "3 d"), 2).isPresent());
-    assertTrue(Comparison.difference(pastLimit, sortedByFirst("2 b", "2 c"), 2).isPresent());
+    Answer ties = withKey("1 a 1", "2 b 2", "2 c 2", "3 d 3");
+    assertTrue(equalUpToTies(ties, 2, "1 a", "2 c"));
+    assertFalse(equalUpToTies(ties, 2, "1 a", "2 x"));
+    assertFalse(equalUpToTies(ties, 2, "1 a", "3 d"));
+    assertFalse(equalUpToTies(ties, 2, "2 b", "2 c"));
+  }
+
+  @Test
+  void aHiddenKeyFreesOnlyItsTies() {
+    Answer ties = withKey("9 a 1", "8 b 2", "7 c 2", "6 d 3");
+    assertTrue(equalUpToTies(ties, NO_LIMIT, "9 a", "7 c", "8 b", "6 d"));
+    assertFalse(equalUpToTies(ties, NO_LIMIT, "8 b", "9 a", "7 c", "6 d"));
+    assertFalse(equalUpToTies(ties, NO_LIMIT, "9 a", "7 c", "7 c", "6 d"));
+    assertFalse(equalUpToTies(ties, NO_LIMIT, "9 a", "8 b", "7 c"));
   }
 
   @Test
@@ -65,7 +74,15 @@ class ComparisonTest {
   }
 
   private static boolean equal(Answer spark, Answer other) {
-    return Comparison.difference(spark, other, NO_LIMIT).isEmpty();
+    return Comparison.difference(spark, other).isEmpty();
+  }
+
+  private static boolean equalUpToTies(Answer ties, int limit, String... rows) {
+    return Comparison.differenceBeyondTies(ties, sortedByFirst(rows), limit).isEmpty();
+  }
+
+  private static Answer withKey(String... rows) {
+    return new Answer(List.of(EXACT, EXACT, EXACT), List.of(2), cells(rows));
   }
 
   private static Answer unordered(Column column, String... rows) {
