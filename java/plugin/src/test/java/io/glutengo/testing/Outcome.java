@@ -2,6 +2,7 @@ package io.glutengo.testing;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkException;
 import org.apache.spark.SparkThrowable;
@@ -22,7 +23,7 @@ public sealed interface Outcome {
     }
   }
 
-  /** An exception, without the wrappers that say only that a job or stage failed. */
+  /** An exception, without the wrappers that say only that a job, stage or thread failed. */
   record Failure(Throwable error) implements Outcome {
 
     /** Returns Spark's name for the error, or an empty string if it has none. */
@@ -38,6 +39,9 @@ public sealed interface Outcome {
     }
 
     private boolean isWrapper() {
+      if (error instanceof ExecutionException) {
+        return error.getCause() != null;
+      }
       return error.getClass() == SparkException.class
           && error.getCause() != null
           && (condition().isEmpty() || error.getMessage().startsWith("Multiple failures in stage"));
