@@ -29,7 +29,8 @@ class SmokeTest {
           SELECT id % 23 AS shop, CAST(id % 97 / 4 AS DECIMAL(9, 2)) AS price FROM range(200)
           """);
       session.setUp(
-          "CREATE TABLE shops USING parquet AS SELECT id, 'town ' || id % 7 AS town FROM range(20)");
+          "CREATE TABLE shops USING parquet AS SELECT id, 'town ' || id % 7 AS town FROM"
+              + " range(20)");
       for (String hint : List.of("BROADCAST", "SHUFFLE_HASH")) {
         String plan = SparkComparison.of(session.sql(QUERY.formatted(hint))).check().toString();
         for (String node : List.of("Scan", "HashJoinExec", "HashAggregateExec", "SortExec")) {

@@ -9,7 +9,9 @@ import org.apache.spark.sql.execution.GlobalLimitExec;
 import org.apache.spark.sql.execution.LocalLimitExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** Keeps the rows of each partition from an offset up to a limit. A global one has one partition. */
+/**
+ * Keeps the rows of each partition from an offset up to a limit. A global one has one partition.
+ */
 public final class LimitExecTransformer extends MirrorExec<SparkPlan> {
   private static final long serialVersionUID = 1L;
 

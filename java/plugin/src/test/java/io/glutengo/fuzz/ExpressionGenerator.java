@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Makes the expressions of one query from {@link Template}s, and keeps count of what they may do. */
+/**
+ * Makes the expressions of one query from {@link Template}s, and keeps count of what they may do.
+ */
 final class ExpressionGenerator {
   private static final Pattern ARGUMENT = Pattern.compile("\\{(\\w+)}");
   private static final int MAX_DEPTH = 2;

@@ -29,7 +29,8 @@ class QueryFuzzTest {
   }
 
   private static Stream<DynamicContainer> seeds(int first, int count) {
-    return IntStream.range(first, first + count).mapToObj(seed -> dynamicContainer("seed " + seed, queries(seed)));
+    return IntStream.range(first, first + count)
+        .mapToObj(seed -> dynamicContainer("seed " + seed, queries(seed)));
   }
 
   private static Stream<DynamicTest> queries(int seed) {
@@ -44,8 +45,7 @@ class QueryFuzzTest {
     var session = new TestSession();
     tables.forEach(table -> session.setUp(table.creation()));
     return IntStream.range(0, cases.size())
-        .mapToObj(
-            i -> dynamicTest("query " + i, () -> cases.get(i).check(session)))
+        .mapToObj(i -> dynamicTest("query " + i, () -> cases.get(i).check(session)))
         .onClose(session::close);
   }
 }

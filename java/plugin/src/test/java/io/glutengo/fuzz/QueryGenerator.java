@@ -61,7 +61,8 @@ final class QueryGenerator {
 
   private Relation relation(int operators) {
     RandomTable table = dice.pick(tables);
-    Relation relation = select("", dice.several(3, 7, () -> dice.pick(table.columns())), table.name());
+    Relation relation =
+        select("", dice.several(3, 7, () -> dice.pick(table.columns())), table.name());
     for (int i = 0; i < operators && operatorsLeft > 0; i++) {
       operatorsLeft--;
       Operator operator = dice.pick(OPERATORS);
@@ -123,7 +124,8 @@ final class QueryGenerator {
     String hint =
         dice.oneIn(2)
             ? ""
-            : "/*+ %s(%s) */ ".formatted(dice.pick("BROADCAST", "SHUFFLE_HASH"), dice.pick("l", "r"));
+            : "/*+ %s(%s) */ "
+                .formatted(dice.pick("BROADCAST", "SHUFFLE_HASH"), dice.pick("l", "r"));
     return select(
         hint,
         List.of("SEMI", "ANTI").contains(type) ? left.columns() : both,
@@ -154,7 +156,8 @@ final class QueryGenerator {
   }
 
   private Relation distinct(Relation input) {
-    return select("DISTINCT ", dice.several(1, 3, () -> dice.pick(input.columns())), input.source());
+    return select(
+        "DISTINCT ", dice.several(1, 3, () -> dice.pick(input.columns())), input.source());
   }
 
   /** Orders by every column, with one kind of zero, so that tied rows are the same. */

@@ -58,7 +58,8 @@ class HarnessTest {
         file.statements());
     assertEquals(1, file.reruns().size());
     assertThrows(IllegalArgumentException.class, () -> SqlFile.parse("f", "SELECT 1"));
-    assertThrows(IllegalArgumentException.class, () -> SqlFile.parse("f", "-- rerun: x\nSELECT 1;"));
+    assertThrows(
+        IllegalArgumentException.class, () -> SqlFile.parse("f", "-- rerun: x\nSELECT 1;"));
   }
 
   @Test
@@ -66,7 +67,10 @@ class HarnessTest {
     try (var session = new TestSession()) {
       session.table("t", session.spark().range(4));
       UDF1<Long, Long> negatedByPlugin =
-          id -> Boolean.parseBoolean(SQLConf.get().getConfString("spark.gluten.enabled", "true")) ? -id : id;
+          id ->
+              Boolean.parseBoolean(SQLConf.get().getConfString("spark.gluten.enabled", "true"))
+                  ? -id
+                  : id;
       session.spark().udf().register("f", negatedByPlugin, DataTypes.LongType);
 
       assertFails("only ours", SparkComparison.of(session.sql("SELECT f(id) FROM t")));

@@ -111,7 +111,8 @@ public final class SparkComparison {
           difference(run.outcome()).or(() -> coverageProblem(run, plans.isEmpty()));
       if (problem.isPresent()) {
         throw new AssertionError(
-            "With %s, %s\n%s".formatted(variant.name(), problem.get(), run.plan().getOrElse(() -> "")),
+            "With %s, %s\n%s"
+                .formatted(variant.name(), problem.get(), run.plan().getOrElse(() -> "")),
             run.outcome() instanceof Failure failure ? failure.error() : null);
       }
       plans.add(run.plan().getOrElse(() -> null));

@@ -14,7 +14,9 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 
-/** A fresh session, database and scratch directory, on the one SparkContext that all tests share. */
+/**
+ * A fresh session, database and scratch directory, on the one SparkContext that all tests share.
+ */
 public final class TestSession implements AutoCloseable {
   static final Map<String, String> PLUGIN_OFF = Map.of("spark.gluten.enabled", "false");
 
