@@ -46,14 +46,14 @@ func (e *fixedEncoder) measure(_ *vector.Vector, _ []int32, _ []bool, sizes []in
 }
 
 func (e *fixedEncoder) write(leaf *vector.Vector, rows []int32, nulls []bool, keys []byte, cursors []int) {
-	switch {
-	case e.width == 16:
+	switch e.width {
+	case 16:
 		e.writeWide(leaf, rows, keys, cursors)
-	case e.width == 8:
+	case 8:
 		e.write64(leaf, rows, keys, cursors)
-	case e.width == 4:
+	case 4:
 		e.write32(leaf, rows, keys, cursors)
-	case e.width == 2:
+	case 2:
 		values, flip := vector.Values[uint16](leaf), uint16(e.flip)^1<<15
 		for i, row := range rows {
 			binary.BigEndian.PutUint16(e.claim(keys, &cursors[i]), values[row]^flip)
