@@ -1,5 +1,6 @@
 package io.glutengo.plan;
 
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import io.substrait.proto.Rel;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -131,6 +132,35 @@ public abstract class NativeExec extends SparkPlan implements NativeNode {
 
   private static boolean isPlans(Object argument) {
     return argument instanceof Seq<?> seq && !seq.isEmpty() && seq.head() instanceof SparkPlan;
+  }
+
+  /**
+   * Some of Spark's operators travel to their tasks with all the plan below them, and ask it there
+   * for its columns. They get just those.
+   */
+  protected final Object writeReplace() {
+    return new Columns(output());
+  }
+
+  private static final class Columns extends NativeExec {
+    private static final long serialVersionUID = 1L;
+
+    private final Seq<Attribute> output;
+
+    Columns(Seq<Attribute> output) {
+      super(output);
+      this.output = output;
+    }
+
+    @Override
+    public scala.collection.immutable.List<Attribute> output() {
+      return Scala.seq(output);
+    }
+
+    @Override
+    protected Rel relation(Fragment fragment) {
+      throw new IllegalStateException("A native node cannot run once it has been serialized");
+    }
   }
 
   @Override
