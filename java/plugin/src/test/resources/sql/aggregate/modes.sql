@@ -10,7 +10,8 @@ SELECT k, count(DISTINCT v), sum(DISTINCT v), avg(d), max(s) FROM t GROUP BY k;
 SELECT count(DISTINCT v + 1, s), sum(d) FROM t;
 -- A string buffer makes Spark plan a sort aggregate.
 SELECT k, min(s), max(s) FROM t GROUP BY k;
-SELECT k, first(v), last(s), first(v, true) FROM (SELECT /*+ REPARTITION(1) */ * FROM t) GROUP BY k;
+-- Spark's sort is stable only without null keys.
+SELECT id % 5, first(v), last(s), first(v, true) FROM (SELECT /*+ REPARTITION(1) */ * FROM t WHERE id < 40) GROUP BY 1;
 -- No row that FILTER leaves out is divided.
 SELECT k, sum(100 DIV v) FILTER (WHERE v <> 0), count(*) FILTER (WHERE id > 50) FROM t GROUP BY k;
 SELECT k, sum(100 DIV v) FILTER (WHERE id > 5) FROM t GROUP BY k;
