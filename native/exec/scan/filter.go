@@ -132,6 +132,21 @@ func (f *filter) rejectsByDictionary(group *parquet.RowGroup) bool {
 	return false
 }
 
+// guessOrder puts the steps with the least to decode first, until some have been measured.
+func (f *filter) guessOrder(group *parquet.RowGroup) {
+	size := func(s *step) (size int64) {
+		for _, column := range s.columns {
+			if stored := f.window.columns[column].stored; stored != nil {
+				size += group.Size(stored)
+			}
+		}
+		return size
+	}
+	if f.windows == 0 {
+		slices.SortStableFunc(f.steps, func(a, b *step) int { return cmp.Compare(size(a), size(b)) })
+	}
+}
+
 func (f *filter) apply() {
 	w := f.window
 	if len(f.steps) == 0 {

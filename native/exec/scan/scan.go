@@ -205,6 +205,7 @@ func (s *scan) openGroup(group *parquet.RowGroup) {
 	s.ranges = s.filter.prune(group)
 	if len(s.ranges) > 0 {
 		s.openReaders(group)
+		s.filter.guessOrder(group)
 		if s.filter.rejectsByDictionary(group) {
 			s.ranges = nil
 		}

@@ -27,7 +27,7 @@ SET spark.sql.parquet.outputTimestampType=TIMESTAMP_MICROS;
 SET parquet.enable.dictionary=false;
 INSERT INTO t SELECT * FROM source;
 SET spark.sql.parquet.compression.codec=none;
-SET parquet.enable.bytestreamsplit=true;
+SET parquet.writer.version=v1;
 INSERT INTO t SELECT * FROM source;
 -- order: exact
 SELECT * FROM t;

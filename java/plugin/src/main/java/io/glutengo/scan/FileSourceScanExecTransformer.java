@@ -39,7 +39,8 @@ public final class FileSourceScanExecTransformer extends NativeExec {
   private transient FileSourceScanExec sparkScan;
 
   /**
-   * Takes the expressions of Spark's scan apart from the rest of it, so that Spark can rewrite them.
+   * Takes the expressions of Spark's scan apart from the rest of it, so that Spark can rewrite
+   * them.
    *
    * @param dataFilters hints for listing files and for Spark's reader, as in Spark's scan
    * @param conditions applied exactly, in any order

@@ -17,7 +17,6 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.deploy.SparkHadoopUtil;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
 import org.apache.spark.sql.internal.SQLConf;
@@ -52,13 +51,12 @@ final class HadoopSettings implements Serializable {
   private Broadcast<SerializableConfiguration> broadcast;
 
   HadoopSettings(
-      SparkSession session,
+      SQLConf conf,
       StructType schema,
       scala.collection.immutable.Map<String, String> options,
       Configuration hadoop) {
     onDriver = hadoop;
     localAccess = localAccess(hadoop);
-    SQLConf conf = session.sessionState().conf();
     for (Map<String, String> given : List.of(Scala.map(conf.getAllConfs()), Scala.map(options))) {
       given.forEach(
           (key, value) -> {
@@ -74,7 +72,9 @@ final class HadoopSettings implements Serializable {
     set(SQLConf.CASE_SENSITIVE().key(), conf.caseSensitiveAnalysis());
     set(SQLConf.PARQUET_BINARY_AS_STRING().key(), conf.isParquetBinaryAsString());
     set(SQLConf.PARQUET_INT96_AS_TIMESTAMP().key(), conf.isParquetINT96AsTimestamp());
-    set(SQLConf.PARQUET_INFER_TIMESTAMP_NTZ_ENABLED().key(), conf.parquetInferTimestampNTZEnabled());
+    set(
+        SQLConf.PARQUET_INFER_TIMESTAMP_NTZ_ENABLED().key(),
+        conf.parquetInferTimestampNTZEnabled());
     set(SQLConf.LEGACY_PARQUET_NANOS_AS_LONG().key(), conf.legacyParquetNanosAsLong());
   }
 

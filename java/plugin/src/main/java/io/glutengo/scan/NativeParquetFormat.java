@@ -6,6 +6,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 import scala.Function1;
@@ -13,8 +14,8 @@ import scala.collection.Iterator;
 import scala.collection.immutable.Map;
 
 /**
- * Lets one of Spark's scans plan its splits without the broadcast of Hadoop's configuration that its
- * own format makes, which costs more than reading a small table.
+ * Lets one of Spark's scans plan its splits without the broadcast of Hadoop's configuration that
+ * its own format makes, which costs more than reading a small table.
  */
 final class NativeParquetFormat extends ParquetFileFormat {
   private static final long serialVersionUID = 1L;
@@ -36,8 +37,9 @@ final class NativeParquetFormat extends ParquetFileFormat {
       scala.collection.Seq<Filter> filters,
       Map<String, String> options,
       Configuration hadoop) {
-    var settings = new HadoopSettings(session, requiredSchema, options, hadoop);
-    reader = new SparkReader(settings, session.sessionState().conf(), options, Scala.list(filters));
+    SQLConf conf = session.sessionState().conf();
+    var settings = new HadoopSettings(conf, requiredSchema, options, hadoop);
+    reader = new SparkReader(settings, conf, options, Scala.list(filters));
     return reader;
   }
 

@@ -38,7 +38,9 @@ final class ScanSupport {
         "a stream counts its input in Spark's own scan");
     refuseIf(
         scan.output().size() != schema.size() + files.partitionSchema().size()
-            || schema.getFieldIndex(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME()).isDefined(),
+            || schema
+                .getFieldIndex(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME())
+                .isDefined(),
         "the _metadata column needs Spark's own scan");
     var options = new FileSourceOptions(files.options());
     refuseIf(options.ignoreCorruptFiles(), "ignoreCorruptFiles needs Spark's own scan");

@@ -120,7 +120,8 @@ final class SparkReader extends AbstractFunction1<PartitionedFile, Iterator<Inte
         HadoopReadOptions.builder(conf, split.toPath())
             .withMetadataFilter(ParquetMetadataConverter.SKIP_ROW_GROUPS)
             .build();
-    try (var file = ParquetFileReader.open(HadoopInputFile.fromPath(split.toPath(), conf), options)) {
+    try (var file =
+        ParquetFileReader.open(HadoopInputFile.fromPath(split.toPath(), conf), options)) {
       return file.getFileMetaData();
     }
   }

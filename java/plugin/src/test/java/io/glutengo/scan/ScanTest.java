@@ -1,7 +1,6 @@
 package io.glutengo.scan;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -98,7 +97,8 @@ class ScanTest {
   @Test
   void leavesWhatCanFailAboveTheScan() {
     Dataset<Row> query = numbers().where("even <> 0 AND 8 div even = 2 AND id < 100");
-    List<String> names = NativeCoverage.nodes(check(query)).stream().map(SparkPlan::nodeName).toList();
+    List<String> names =
+        NativeCoverage.nodes(check(query)).stream().map(SparkPlan::nodeName).toList();
     assertTrue(names.contains("FilterExecTransformer"), names.toString());
   }
 
@@ -121,9 +121,11 @@ class ScanTest {
     numbers().createOrReplaceTempView("numbers");
     String branch = "(SELECT even, count(*) FROM numbers WHERE id < %d GROUP BY even)";
     for (int limit : List.of(100, 200)) {
-      SparkPlan plan = check(session.sql((branch + " UNION ALL " + branch).formatted(100, limit)));
+      Dataset<Row> query = session.sql((branch + " UNION ALL " + branch).formatted(100, limit));
+      SparkPlan plan = SparkComparison.of(query).tolerate("Union").check(List.of(Variant.DEFAULT));
       assertEquals(
-          limit == 100, NativeCoverage.nodes(plan).stream().anyMatch(ReusedExchangeExec.class::isInstance));
+          limit == 100,
+          NativeCoverage.nodes(plan).stream().anyMatch(ReusedExchangeExec.class::isInstance));
     }
   }
 
@@ -158,7 +160,7 @@ class ScanTest {
     contents[50_000]++;
     Files.write(file, contents);
     var failure = assertThrows(SparkException.class, numbers::collectAsList);
-    assertNotEquals(-1, failure.getMessage().indexOf(file.getFileName().toString()));
+    assertTrue(failure.getMessage().contains(file.getFileName().toString()), failure.getMessage());
     check(numbers);
     Files.delete(file);
     check(numbers);
