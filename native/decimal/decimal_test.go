@@ -71,10 +71,12 @@ func TestExactArithmetic(t *testing.T) {
 		if y == (kernel.Int128{}) {
 			continue
 		}
-		quotient, whole := decimal.Of(x), decimal.Of(x)
-		quotient.Shift(shift, decimal.HalfUp)
-		quotient.Divide(y, decimal.HalfUp)
-		requireRounded(t, &quotient, new(big.Rat).Quo(rational(x, shift), rational(y, 0)), precision)
+		quotient, whole := decimal.ShiftedQuotient(x, y, shift-5, decimal.HalfUp), decimal.Of(x)
+		requireRounded(t, &quotient, new(big.Rat).Quo(rational(x, shift-5), rational(y, 0)), precision)
+		want, wantFits := quotient.Value(precision)
+		if got, fits := decimal.Quotient(x, y, shift-5, precision); got != want || fits != wantFits {
+			t.Fatalf("%v / %v: got %v, want %v", toBig(x), toBig(y), toBig(got), toBig(want))
+		}
 		if got, want := toBig(whole.Divide(y, decimal.Down)), new(big.Int).Rem(toBig(x), toBig(y)); got.Cmp(want) != 0 {
 			t.Fatalf("%v %% %v: got %v, want %v", toBig(x), toBig(y), got, want)
 		}

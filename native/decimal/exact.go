@@ -156,3 +156,40 @@ func Rescale(x kernel.Int128, digits, precision int) (kernel.Int128, bool) {
 	exact.Shift(digits, HalfUp)
 	return exact.Value(precision)
 }
+
+// ShiftedQuotient returns x * 10^digits / y, where y is not zero.
+func ShiftedQuotient(x, y kernel.Int128, digits int, rounding Rounding) Exact {
+	exact := Of(x)
+	if digits >= 0 {
+		exact.Shift(digits, rounding)
+		exact.Divide(y, rounding)
+	} else {
+		exact.Divide(y, Down)
+		exact.Shift(digits, rounding)
+	}
+	return exact
+}
+
+// Quotient returns x * 10^digits / y, rounded half up, or zero and false if y is zero or that has more than
+// precision digits.
+func Quotient(x, y kernel.Int128, digits, precision int) (kernel.Int128, bool) {
+	if y == (kernel.Int128{}) {
+		return y, false
+	}
+	dividend, divisor := Abs(x), Abs(y)
+	if dividend.Hi|divisor.Hi != 0 || digits < 0 || digits > narrowDigits {
+		exact := ShiftedQuotient(x, y, digits, HalfUp)
+		return exact.Value(precision)
+	}
+	high, low := bits.Mul64(dividend.Lo, powersOfTen[digits].Lo)
+	whole, remainder := bits.Div64(high%divisor.Lo, low, divisor.Lo)
+	quotient := kernel.Int128{Lo: whole, Hi: int64(high / divisor.Lo)}
+	quotient = quotient.Add(kernel.Widen(int64(kernel.Bit(remainder >= divisor.Lo-remainder))))
+	if !quotient.Less(powersOfTen[precision]) {
+		return kernel.Int128{}, false
+	}
+	if x.Hi^y.Hi < 0 {
+		return quotient.Neg(), true
+	}
+	return quotient, true
+}

@@ -65,6 +65,7 @@ func BenchmarkExpressions(b *testing.B) {
 		{"range", period},
 		{"conjuncts", call("And", boolean, period, call("LessThan", boolean, discount, five), call("LessThan", boolean, tax, five))},
 		{"like", call("Like", boolean, nodes.Column(4), nodes.Literal(text, "%wizards%dogs%"))},
+		{"rare like", call("Like", boolean, nodes.Column(4), nodes.Literal(text, "%witches%dogs%"))},
 		{"in", call("In", boolean, nodes.Column(5), nodes.Literal(text, "lazy"), nodes.Literal(text, "box"))},
 		{"products", call("Multiply", vector.DecimalOf(38, 6), net, call("Add", vector.DecimalOf(16, 2), one, tax))},
 		{"quotient", call("Divide", vector.DecimalOf(33, 18), discount, price)},

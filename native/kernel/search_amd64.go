@@ -28,7 +28,8 @@ func indexAVX2(text, word []byte) (at int, searched bool) {
 		near := load32(heads, 0).Equal(head).And(load32(centres, 0).Equal(centre)).And(load32(tails, 0).Equal(tail))
 		far := load32(heads, 32).Equal(head).And(load32(centres, 32).Equal(centre)).And(load32(tails, 32).Equal(tail))
 		found := uint64(near.ToBits()) | uint64(far.ToBits())<<32
-		for found &= ^uint64(0) >> (max(64-(starts-i), 0) & 63); found != 0; found &= found - 1 {
+		beyond := 64 - (starts - i)
+		for found &= ^uint64(0) >> (beyond &^ (beyond >> 63) & 63); found != 0; found &= found - 1 {
 			at, same := i+bits.TrailingZeros64(found), 1
 			for same < last && *At(text, at+same) == word[same] {
 				same++

@@ -58,9 +58,3 @@ func (b *Builder) appendParts(row int, parts []any) {
 		b.Offsets[row+1] = int32(b.Fields[0].Len)
 	}
 }
-
-// Holds reports whether a kind that is stored as integers is wide enough for a value.
-func (k Kind) Holds(value int64) bool {
-	unused := 64 - 8*k.Width()
-	return value<<unused>>unused == value
-}

@@ -76,13 +76,23 @@ func shiftedNarrow(c *expr.Call, argument, digits int) (values []int64, bits int
 	if values = expr.NarrowDecimals(c, argument); values == nil {
 		return nil, 0, false
 	}
-	if bits = kernel.SignificantBits(values); digits == 0 {
+	// A small dictionary, or a constant, bounds its rows.
+	encoded, distinct := c.Encoded(argument), values
+	if base := encoded.Base; base != nil && base.Width == 8 && base.Len < c.Len {
+		distinct = vector.Values[int64](base)
+	}
+	if bits = kernel.SignificantBits(distinct); digits == 0 {
 		return values, bits, true
 	}
 	if !decimal.CanShift(bits, digits) {
 		return nil, 0, false
 	}
 	shifted := expr.Scratch[int64](c)
+	if encoded.IsConstant() {
+		decimal.ShiftAll(shifted, values[:1], digits)
+		kernel.Fill(shifted, shifted[0])
+		return shifted, kernel.SignificantBits(shifted[:1]), true
+	}
 	decimal.ShiftAll(shifted, values, digits)
 	return shifted, kernel.SignificantBits(shifted), true
 }
@@ -109,29 +119,17 @@ func eachDivision(c *expr.Call, compute func(a, b kernel.Int128) (kernel.Int128,
 	settleZeros(c, expr.WideDecimals(c, 1))
 }
 
-// quotient returns a / b with so many places.
-func quotient(c *expr.Call, a, b kernel.Int128, scale int, rounding decimal.Rounding) decimal.Exact {
-	exact, shift := decimal.Of(a), scale-c.Args[0].Type.Scale+c.Args[1].Type.Scale
-	if shift >= 0 {
-		exact.Shift(shift, rounding)
-		exact.Divide(b, rounding)
-	} else {
-		exact.Divide(b, decimal.Down)
-		exact.Shift(shift, rounding)
-	}
-	return exact
-}
+func divideDecimals(c *expr.Call) { eachDivision(c, roundedQuotient(c)) }
 
-func divideDecimals(c *expr.Call) {
-	eachDivision(c, func(a, b kernel.Int128) (kernel.Int128, bool) {
-		exact := quotient(c, a, b, c.Type.Scale, decimal.HalfUp)
-		return exact.Value(c.Type.Precision)
-	})
+// roundedQuotient returns division into the result's type, which fails for a zero divisor.
+func roundedQuotient(c *expr.Call) func(a, b kernel.Int128) (kernel.Int128, bool) {
+	shift, precision := c.Type.Scale-c.Args[0].Type.Scale+c.Args[1].Type.Scale, c.Type.Precision
+	return func(a, b kernel.Int128) (kernel.Int128, bool) { return decimal.Quotient(a, b, shift, precision) }
 }
 
 func divideDecimalsIntegrally(c *expr.Call) {
 	eachDivision(c, func(a, b kernel.Int128) (kernel.Int128, bool) {
-		exact := quotient(c, a, b, 0, decimal.Down)
+		exact := decimal.ShiftedQuotient(a, b, c.Args[1].Type.Scale-c.Args[0].Type.Scale, decimal.Down)
 		whole, fits := exact.Value(decimal.MaxPrecision)
 		return kernel.Widen(int64(whole.Lo)), fits && whole.IsInt64()
 	})
@@ -237,12 +235,4 @@ func bindCheckedSum(bind func(*expr.Site) expr.Kernel) func(*expr.Site) expr.Ker
 }
 
 // divideSum computes an average. Spark's own plans never give it a count that is zero or null.
-func divideSum(c *expr.Call) {
-	eachPair(c, func(sum, count kernel.Int128) (kernel.Int128, bool) {
-		if count == (kernel.Int128{}) {
-			return count, false
-		}
-		exact := quotient(c, sum, count, c.Type.Scale, decimal.HalfUp)
-		return exact.Value(c.Type.Precision)
-	})
-}
+func divideSum(c *expr.Call) { eachPair(c, roundedQuotient(c)) }

@@ -13,8 +13,8 @@ SELECT IF(n = 0, -1, id / n), n != 0 AND id % n = 0, n = 0 OR id % n = 0, coales
   CASE WHEN s LIKE 'not%' THEN 0 ELSE CAST(s AS INT) END FROM t;
 SELECT id FROM t WHERE id % 4 != 0 AND CAST(s AS INT) > 50;
 -- allow: Deferred rows
-SELECT IF(id % 4 = 0, NULL, id) + CAST(s AS INT), CAST(s AS INT) / IF(id % 4 = 0, NULL, id), try_divide(CAST(s AS INT), id % 4),
-  concat(IF(id % 4 = 0, NULL, s), string(int(s))) FROM t;
+SELECT IF(id % 4 = 0, NULL, id) + int(s), bigint(s) / IF(id % 4 = 0, NULL, id), try_divide(smallint(s), id % 4),
+  concat(IF(id % 4 = 0, NULL, s), string(tinyint(s))) FROM t;
 -- allow: Deferred rows
 SELECT IF(id % 4 = 0, NULL, id) / CAST(s AS INT) FROM t;
 -- allow: Deferred rows
