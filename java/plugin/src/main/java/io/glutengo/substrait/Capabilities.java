@@ -45,7 +45,9 @@ public final class Capabilities {
         .findFirst();
   }
 
-  /** Returns an expression's name in the table. Others' classes keep their package, so match none. */
+  /**
+   * Returns an expression's name in the table. Others' classes keep their package, so match none.
+   */
   static String nameOf(Expression call) {
     return call instanceof StaticInvoke invoke
         ? nameOf(invoke.staticObject()) + "." + invoke.functionName()

@@ -67,7 +67,9 @@ public final class ExpressionTranslator {
         || node instanceof InputFileBlockLength;
   }
 
-  /** Returns the parts of an expression that will run as JVM expressions. Subqueries may be pending. */
+  /**
+   * Returns the parts of an expression that will run as JVM expressions. Subqueries may be pending.
+   */
   public static List<Expression> jvmExpressions(Expression expression) {
     Expression core = Catalyst.unwrap(expression);
     List<Expression> found = new ArrayList<>();
@@ -95,7 +97,9 @@ public final class ExpressionTranslator {
     return node(Catalyst.inlineSubqueries(expression), input);
   }
 
-  /** Translates the condition of a {@code FilterExec}, with its conjuncts in the order Spark tests. */
+  /**
+   * Translates the condition of a {@code FilterExec}, with its conjuncts in the order Spark tests.
+   */
   public io.substrait.proto.Expression translateFilter(
       Expression condition, List<Attribute> input) {
     return translate(
@@ -131,7 +135,8 @@ public final class ExpressionTranslator {
   }
 
   private static Optional<Signature> kernelOf(Expression call) {
-    // A random sequence depends on the rows that reach it, and only branches skip rows as Spark does.
+    // A random sequence depends on the rows that reach it, and only branches skip rows as Spark
+    // does.
     boolean branches =
         call instanceof ConditionalExpression || call instanceof And || call instanceof Or;
     return call.deterministic() || branches ? Capabilities.signatureOf(call) : Optional.empty();

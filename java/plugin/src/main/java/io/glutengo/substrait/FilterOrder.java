@@ -12,7 +12,9 @@ import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.PredicateHelper;
 import org.apache.spark.sql.catalyst.optimizer.CombineFilters$;
 
-/** The order in which Spark's generated code tests a filter's conjuncts, which decides what fails. */
+/**
+ * The order in which Spark's generated code tests a filter's conjuncts, which decides what fails.
+ */
 final class FilterOrder {
   // Any rule that mixes in the trait will do.
   private static final PredicateHelper PREDICATES = CombineFilters$.MODULE$;

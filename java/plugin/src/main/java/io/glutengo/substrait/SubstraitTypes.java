@@ -50,7 +50,8 @@ public final class SubstraitTypes {
 
   /**
    * Returns whether the engine knows what a type's values mean. Only such a type may be a key to
-   * group, join, sort or partition by. Collated strings, variants and users' types are just carried.
+   * group, join, sort or partition by. Collated strings, variants and users' types are just
+   * carried.
    */
   public static boolean isUnderstood(DataType type) {
     return !kind(type).equals(NO_KIND)
