@@ -1,12 +1,12 @@
 package io.glutengo.aggregate;
 
-import io.glutengo.sort.SortExecTransformer;
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Metric;
 import io.glutengo.plan.MirrorExec;
 import io.glutengo.plan.Scala;
 import io.glutengo.plan.StaysOnSpark;
 import io.glutengo.plan.Supported;
+import io.glutengo.sort.SortExecTransformer;
 import io.substrait.proto.Rel;
 import java.util.List;
 import java.util.Set;

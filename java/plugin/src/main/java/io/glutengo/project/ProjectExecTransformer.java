@@ -1,5 +1,8 @@
 package io.glutengo.project;
 
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Metric;
 import io.glutengo.plan.MirrorExec;
@@ -53,6 +56,18 @@ public final class ProjectExecTransformer extends MirrorExec<ProjectExec> {
 
   @Override
   protected Rel relation(Fragment fragment) {
-    return fragment.projection(child).select(Scala.expressions(columns));
+    List<Expression> values =
+        Scala.expressions(columns).stream().map(ProjectExecTransformer::folded).toList();
+    return fragment.projection(child).select(values);
+  }
+
+  /** AQE replaces an outer join's empty side with casts of null, and folds no constants. */
+  private static Expression folded(Expression column) {
+    return column instanceof Alias alias
+            && alias.child() instanceof Cast cast
+            && cast.child() instanceof Literal literal
+            && literal.value() == null
+        ? new Literal(null, cast.dataType())
+        : column;
   }
 }

@@ -7,6 +7,7 @@ import org.apache.spark.sql.execution.SparkPlan;
  * Stands in for Spark's class, whose erased final methods javac takes for clashes. The concrete
  * methods here only satisfy javac and do not link: call them through {@link SparkPlan}.
  */
+@SuppressWarnings("MissingOverride") // Which overload overrides depends on Scala's version.
 public abstract class Exchange extends SparkPlan {
   public abstract TreeNode<?> child();
 
