@@ -101,11 +101,5 @@ final class FragmentRDD<T> extends RDD<T> {
     public int index() {
       return index;
     }
-
-    /** Scala's accessor for {@code super.equals}, which javac does not generate. */
-    @SuppressWarnings("MissingOverride")
-    public boolean org$apache$spark$Partition$$super$equals(Object other) {
-      return this == other;
-    }
   }
 }

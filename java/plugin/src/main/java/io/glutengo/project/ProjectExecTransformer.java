@@ -1,17 +1,18 @@
 package io.glutengo.project;
 
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Metric;
 import io.glutengo.plan.MirrorExec;
 import io.glutengo.plan.Scala;
 import io.glutengo.plan.Supported;
 import io.substrait.proto.Rel;
+import java.util.List;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
