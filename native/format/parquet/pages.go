@@ -160,7 +160,7 @@ func (c *chunkPages) load(entries int) {
 	case isBool && encoding == format.RLE:
 		runs, _ := splitPrefixed(data)
 		c.indices = newHybrid(runs, 1)
-	case !isBool && (encoding == format.PlainDictionary || encoding == format.RLEDictionary):
+	case !isBool && usesDictionary(encoding):
 		if c.dictionary == nil {
 			damaged("column %s lacks its dictionary", c.column.node.Name)
 		}
@@ -169,6 +169,10 @@ func (c *chunkPages) load(entries int) {
 		c.isIndexed = false
 		c.values = c.decoder.decode(encoding, data, entries)
 	}
+}
+
+func usesDictionary(encoding format.Encoding) bool {
+	return encoding == format.RLEDictionary || encoding == format.PlainDictionary //nolint:staticcheck // Spark still writes it.
 }
 
 func splitPrefixed(data []byte) (part, rest []byte) {

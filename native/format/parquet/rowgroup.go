@@ -72,7 +72,7 @@ func (g *RowGroup) HasOnlyDictionaryPages(column *Column) bool {
 	for _, pages := range g.chunk(column).Metadata.PageEncodings {
 		if pages.PageType == format.DictionaryPage {
 			hasDictionary = true
-		} else if pages.Encoding != format.PlainDictionary && pages.Encoding != format.RLEDictionary {
+		} else if !usesDictionary(pages.Encoding) {
 			return false
 		}
 	}

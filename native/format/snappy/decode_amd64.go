@@ -43,12 +43,12 @@ var tags = func() (table tagTable) {
 // decodeCommon decodes from src[s:] to dst[d:] until either ends or is overrun, or an element is rare or bad.
 //
 //go:noescape
-func decodeCommon(dst, src []byte, d, s int) (nextD, nextS int)
+func decodeCommon(dst, src []byte, d, s int, tags *tagTable) (nextD, nextS int)
 
 func decodeElements(dst, src []byte) error {
 	d, s := 0, 0
 	for s < len(src) && d < len(dst) {
-		if d, s = decodeCommon(dst, src, d, s); s < len(src) && d < len(dst) {
+		if d, s = decodeCommon(dst, src, d, s, &tags); s < len(src) && d < len(dst) {
 			written, read := decodeRare(dst, d, src[s:])
 			if written == 0 {
 				return ErrCorrupt

@@ -24,7 +24,7 @@ DATA lanes<>+0(SB)/8, $0x0706050403020100
 DATA lanes<>+8(SB)/8, $0x0F0E0D0C0B0A0908
 GLOBL lanes<>(SB), RODATA|NOPTR, $16
 
-// func decodeCommon(dst, src []byte, d, s int) (nextD, nextS int)
+// func decodeCommon(dst, src []byte, d, s int, tags *tagTable) (nextD, nextS int)
 //
 // Branches on a tag's type cannot be predicted, and finding each tag from the last is a long chain. So a
 // turn of the main loop takes a pair: a copy, with the short literal before it if there is one. Vectors first
@@ -34,7 +34,7 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $16
 //	DI, R10  next output, end of dst less MARGIN   CX  the copy's length      R14  the copy's target
 //	R8       start of dst                          DX  the copy's offset      R15  the size of the pair
 //	R11      tags                                  R12 from a byte of the chunk to the size of its pair
-TEXT ·decodeCommon(SB), 0, $1032-80
+TEXT ·decodeCommon(SB), 0, $1032-88
 	MOVQ dst_base+0(FP), R8
 	MOVQ dst_len+8(FP), R10
 	MOVQ src_base+24(FP), SI
@@ -45,7 +45,7 @@ TEXT ·decodeCommon(SB), 0, $1032-80
 	LEAQ -MARGIN(R8)(R10*1), R10
 	ADDQ R8, DI
 	ADDQ s+56(FP), SI
-	LEAQ ·tags(SB), R11
+	MOVQ tags+64(FP), R11
 	VBROADCASTI128 lanes<>(SB), Y8
 	SPLAT(1, X9, Y9)
 	SPLAT(3, X10, Y10)
@@ -151,8 +151,8 @@ single:
 done:
 	SUBQ R8, DI
 	SUBQ src_base+24(FP), SI
-	MOVQ DI, nextD+64(FP)
-	MOVQ SI, nextS+72(FP)
+	MOVQ DI, nextD+72(FP)
+	MOVQ SI, nextS+80(FP)
 	VZEROUPPER
 	RET
 
