@@ -32,6 +32,10 @@ func (c *compiler) relation(rel *pb.Rel) node {
 		return compileWith(c, rel.Filter, c.filter)
 	case *pb.Rel_Project:
 		return compileWith(c, rel.Project, c.project)
+	case *pb.Rel_Expand:
+		return compileWith(c, rel.Expand, c.expand)
+	case *pb.Rel_Set:
+		return compileWith(c, rel.Set, c.union)
 	case *pb.Rel_Aggregate:
 		return compileWith(c, rel.Aggregate, c.aggregate)
 	case *pb.Rel_HashJoin:

@@ -1,6 +1,7 @@
 package io.glutengo;
 
 import io.glutengo.aggregate.HashAggregateExecTransformer;
+import io.glutengo.expand.ExpandExecTransformer;
 import io.glutengo.join.BroadcastHashJoinExecTransformer;
 import io.glutengo.join.BroadcastPlacement;
 import io.glutengo.join.ColumnarBroadcastExchangeExec;
@@ -15,6 +16,8 @@ import io.glutengo.shuffle.ShuffleOffload;
 import io.glutengo.sort.LimitExecTransformer;
 import io.glutengo.sort.SortExecTransformer;
 import io.glutengo.sort.TakeOrderedAndProjectExecTransformer;
+import io.glutengo.union.SparkUnions;
+import io.glutengo.union.UnionExecTransformer;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -22,6 +25,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
@@ -30,6 +34,7 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
@@ -53,6 +58,8 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
                   FileSourceScanExecTransformer::offload),
               offload(FilterExec.class, Settings.FILTER, FilterPushdown::offload),
               offload(ProjectExec.class, Settings.PROJECT, ProjectExecTransformer::offload),
+              offload(ExpandExec.class, Settings.EXPAND, ExpandExecTransformer::offload),
+              offload(UnionExec.class, Settings.UNION, UnionExecTransformer::offload),
               offload(SortExec.class, Settings.SORT, SortExecTransformer::offload),
               offload(TakeOrderedAndProjectExec.class, Settings.SORT, GlutenGoExtensions::topN),
               offload(LocalLimitExec.class, Settings.LIMIT, LimitExecTransformer::offload),
@@ -104,7 +111,7 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
 
               @Override
               public Rule<SparkPlan> postColumnarTransitions() {
-                return new Pass("FixTransitions", session, BroadcastPlacement::fixTransitions);
+                return new Pass("FixTransitions", session, GlutenGoExtensions::fixTransitions);
               }
             });
     return BoxedUnit.UNIT;
@@ -113,6 +120,10 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
   private static <T extends SparkPlan> OffloadRule<T> offload(
       Class<T> sparkNode, Setting<Boolean> enabled, Function<T, SparkPlan> offload) {
     return new OffloadRule<>(sparkNode, enabled, offload);
+  }
+
+  private static SparkPlan fixTransitions(SparkPlan plan) {
+    return SparkUnions.keepPartitioning(BroadcastPlacement.fixTransitions(plan));
   }
 
   private static SparkPlan topN(TakeOrderedAndProjectExec top) {

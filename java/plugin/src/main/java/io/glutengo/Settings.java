@@ -33,6 +33,12 @@ public final class Settings {
   public static final Setting<Boolean> FILE_SCAN = operator("filescan", "file scans");
   public static final Setting<Boolean> FILTER = operator("filter", "filters");
   public static final Setting<Boolean> PROJECT = operator("project", "projections");
+  public static final Setting<Boolean> EXPAND = operator("expand", "grouping sets and unpivots");
+  public static final Setting<Boolean> GENERATE = operator("generate", "generators");
+  public static final Setting<Boolean> UNION = operator("union", "unions");
+  public static final Setting<Boolean> COALESCE = operator("coalesce", "coalesces");
+  public static final Setting<Boolean> RANGE = operator("range", "ranges");
+  public static final Setting<Boolean> SAMPLE = operator("sample", "samples");
   public static final Setting<Boolean> HASH_AGGREGATE = operator("hashagg", "aggregates");
   public static final Setting<Boolean> SORT = operator("sort", "sorts");
   public static final Setting<Boolean> LIMIT = operator("limit", "limits");

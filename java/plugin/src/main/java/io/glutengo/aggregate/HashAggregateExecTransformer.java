@@ -1,5 +1,6 @@
 package io.glutengo.aggregate;
 
+import io.glutengo.expand.ExpandExecTransformer;
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Metric;
 import io.glutengo.plan.MirrorExec;
@@ -68,9 +69,9 @@ public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAgg
     Supported.keys(Scala.seq(Scala.expressions(aggregate.groupingExpressions())));
     Scala.list(aggregate.aggregateExpressions()).forEach(Measures::requireSupported);
     Scala.expressions(aggregate.resultExpressions()).forEach(Supported::expression);
-    return of(
-        aggregate,
-        aggregate instanceof SortAggregateExec sorted ? unsorted(sorted) : aggregate.child());
+    SparkPlan input =
+        aggregate instanceof SortAggregateExec sorted ? unsorted(sorted) : aggregate.child();
+    return of(aggregate, ExpandExecTransformer.belowAggregate(input, aggregate));
   }
 
   private static SparkPlan of(BaseAggregateExec aggregate, SparkPlan child) {

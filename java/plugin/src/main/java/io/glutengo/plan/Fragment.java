@@ -1,6 +1,9 @@
 package io.glutengo.plan;
 
+import io.glutengo.plan.ZippedRDD.Input;
+import io.glutengo.plan.ZippedRDD.OpenPort;
 import io.glutengo.runtime.BatchSource;
+import io.glutengo.runtime.ByteSource;
 import io.glutengo.runtime.NativePlan;
 import io.glutengo.runtime.RowSource;
 import io.glutengo.substrait.ExpressionTranslator;
@@ -8,6 +11,7 @@ import io.substrait.proto.Plan;
 import io.substrait.proto.PlanRel;
 import io.substrait.proto.Rel;
 import io.substrait.proto.RelRoot;
+import io.substrait.proto.SetRel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +31,12 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 public final class Fragment {
   private final SparkPlan top;
   private final ExpressionTranslator translator = new ExpressionTranslator();
-  private final List<FragmentRDD.Input> inputs = new ArrayList<>();
   private final List<NodeMetrics> metrics = new ArrayList<>();
+
+  /** The inputs of the whole fragment, or of the union's branch that is being added. */
+  private List<Input> inputs = new ArrayList<>();
+
+  private int portCount;
 
   /** Starts the fragment that a node runs, in that node's session. */
   public Fragment(SparkPlan top) {
@@ -69,8 +77,11 @@ public final class Fragment {
   }
 
   private Rel readColumns(SparkPlan child) {
-    List<Attribute> output = Scala.list(child.output());
-    RDD<ColumnarBatch> batches = child.executeColumnar();
+    return read(child.executeColumnar(), Scala.list(child.output()));
+  }
+
+  /** Returns a read of batches that are computed outside the fragment. */
+  public Rel read(RDD<ColumnarBatch> batches, List<Attribute> output) {
     if (batches instanceof BlockRDD blocks) {
       return Relations.read("blocks", port(blocks, blocks::blocks), output);
     }
@@ -81,13 +92,63 @@ public final class Fragment {
     return Relations.read("batches", port(batches, source), output);
   }
 
+  /** Returns a union that has the partitions of each child in turn. A task runs just one child. */
+  public Rel unionOfPartitions(List<SparkPlan> children) {
+    int choice = portCount++;
+    var union = SetRel.newBuilder().setOp(SetRel.SetOp.SET_OP_UNION_ALL);
+    var branches = new ArrayList<RDD<List<OpenPort>>>();
+    for (SparkPlan child : children) {
+      int index = branches.size();
+      branches.add(
+          branch(
+              () -> {
+                inputs.add(Input.of(choice, null, (partition, task) -> ByteSource.ofLongs(index)));
+                union.addInputs(seesPartitionIndex(child) ? readColumns(child) : input(child));
+              }));
+    }
+    inputs.add(Input.of(top.sparkContext().union(Scala.seq(branches), Scala.classTag(List.class))));
+    return Relations.withOption(Rel.newBuilder().setSet(union).build(), "port", choice);
+  }
+
+  /** A pipeline has one partition index, and a union's child numbers its partitions from 0. */
+  private static boolean seesPartitionIndex(SparkPlan plan) {
+    return plan instanceof NativeExec
+        && (!Scala.list(plan.expressions()).stream().allMatch(Expression::deterministic)
+            || Scala.list(plan.children()).stream().anyMatch(Fragment::seesPartitionIndex));
+  }
+
+  /** Returns a union of children that are partitioned alike. A task runs each child in turn. */
+  public Rel unionInPartitions(List<SparkPlan> children) {
+    var relations = new ArrayList<Rel>();
+    var branches = new ArrayList<BranchRDD>();
+    children.forEach(child -> branches.add(branch(() -> relations.add(input(child)))));
+    int partitions = branches.stream().mapToInt(RDD::getNumPartitions).max().orElseThrow();
+    var union = SetRel.newBuilder().setOp(SetRel.SetOp.SET_OP_UNION_ALL);
+    for (int i = 0; i < branches.size(); i++) {
+      if (branches.get(i).getNumPartitions() > 0 || partitions == 0) {
+        inputs.add(Input.of(branches.get(i)));
+        union.addInputs(relations.get(i));
+      }
+    }
+    return Rel.newBuilder().setSet(union).build();
+  }
+
+  private BranchRDD branch(Runnable addInputs) {
+    List<Input> outer = inputs;
+    inputs = new ArrayList<>();
+    addInputs.run();
+    var branch = new BranchRDD(top.sparkContext(), inputs);
+    inputs = outer;
+    return branch;
+  }
+
   /**
    * Adds a port that differs by partition, and returns its number. The fragment zips the RDD with
    * its others and takes its locality, but leaves it to the factory to read the partition.
    */
   public int port(RDD<?> rdd, PortFactory factory) {
-    inputs.add(new FragmentRDD.Input(rdd, factory));
-    return inputs.size() - 1;
+    inputs.add(Input.of(portCount, rdd, factory));
+    return portCount++;
   }
 
   /** Adds a port that is the same for all partitions, and returns its number. */
@@ -97,7 +158,7 @@ public final class Fragment {
 
   /** Returns the port of {@link FragmentTask#writeTo}'s sink. Ask once all others are added. */
   public int sinkPort() {
-    return inputs.size();
+    return portCount;
   }
 
   /** Translates an expression over the given columns. Its subqueries must have finished. */
@@ -132,6 +193,7 @@ public final class Fragment {
         top.sparkContext(),
         plan(root, output),
         inputs,
+        portCount,
         metrics,
         ColumnarBatch.class,
         FragmentTask::open);
@@ -140,7 +202,7 @@ public final class Fragment {
   /** Returns what a body makes of each task of a fragment whose root is an exchange. */
   public <T> RDD<T> tasks(Rel exchange, Class<? super T> type, FragmentTask.Body<T> body) {
     return new FragmentRDD<>(
-        top.sparkContext(), plan(exchange, List.of()), inputs, metrics, type, body);
+        top.sparkContext(), plan(exchange, List.of()), inputs, portCount, metrics, type, body);
   }
 
   NativePlan plan(Rel root, List<Attribute> output) {

@@ -1,27 +1,21 @@
 package io.glutengo.plan;
 
+import io.glutengo.runtime.ByteSource;
 import io.glutengo.runtime.NativePlan;
 import io.glutengo.runtime.Port;
-import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import org.apache.spark.Dependency;
-import org.apache.spark.OneToOneDependency;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
-import org.apache.spark.rdd.RDD;
 
-/** Runs a fragment on the zipped partitions of its inputs, or once if none has partitions. */
-final class FragmentRDD<T> extends RDD<T> {
+/** Runs a fragment on each partition of its inputs. */
+final class FragmentRDD<T> extends ZippedRDD<T> {
   private static final long serialVersionUID = 1L;
 
-  /** A port, with the RDD whose partitions it reads, or null. */
-  record Input(RDD<?> rdd, PortFactory factory) implements Serializable {}
-
   private final NativePlan plan;
-  private final List<Input> inputs;
+  private final int portCount;
   private final List<NodeMetrics> metrics;
   private final FragmentTask.Body<T> body;
 
@@ -29,77 +23,27 @@ final class FragmentRDD<T> extends RDD<T> {
       SparkContext context,
       NativePlan plan,
       List<Input> inputs,
+      int portCount,
       List<NodeMetrics> metrics,
       Class<? super T> type,
       FragmentTask.Body<T> body) {
-    super(context, Scala.seq(dependenciesOn(inputs)), Scala.classTag(type));
+    super(context, inputs, type);
     this.plan = plan;
-    this.inputs = List.copyOf(inputs);
+    this.portCount = portCount;
     this.metrics = List.copyOf(metrics);
     this.body = body;
   }
 
-  private static List<Dependency<?>> dependenciesOn(List<Input> inputs) {
-    return inputs.stream()
-        .filter(input -> input.rdd != null)
-        .<Dependency<?>>map(input -> new OneToOneDependency<>(input.rdd))
-        .toList();
-  }
-
-  @Override
-  public Partition[] getPartitions() {
-    List<Integer> counts =
-        inputs.stream()
-            .filter(input -> input.rdd != null)
-            .map(input -> input.rdd.getNumPartitions())
-            .distinct()
-            .toList();
-    if (counts.size() > 1) {
-      throw new IllegalArgumentException(
-          "Can't zip RDDs with unequal numbers of partitions: " + counts);
-    }
-    var partitions = new Partition[counts.isEmpty() ? 1 : counts.get(0)];
-    Arrays.setAll(
-        partitions,
-        index ->
-            new Zipped(
-                index,
-                inputs.stream()
-                    .map(input -> input.rdd == null ? null : input.rdd.partitions()[index])
-                    .toArray(Partition[]::new)));
-    return partitions;
-  }
-
   @Override
   public scala.collection.Iterator<T> compute(Partition partition, TaskContext context) {
-    var zipped = (Zipped) partition;
-    var task = new FragmentTask(plan, zipped.index, () -> open(zipped, context), metrics);
+    var task = new FragmentTask(plan, partition.index(), () -> ports(partition, context), metrics);
     return Scala.iterator(body.run(task));
   }
 
-  private List<Port> open(Zipped partition, TaskContext context) {
-    var ports = new ArrayList<Port>();
-    for (int i = 0; i < inputs.size(); i++) {
-      Partition parent = partition.parents[i];
-      ports.add(inputs.get(i).factory.open(parent == null ? partition : parent, context));
-    }
+  /** The ports of the branches that other tasks run are empty. */
+  private List<Port> ports(Partition partition, TaskContext context) {
+    var ports = new ArrayList<Port>(Collections.nCopies(portCount, ByteSource.of()));
+    open(partition, context).forEach(opened -> ports.set(opened.number(), opened.port()));
     return ports;
-  }
-
-  private static final class Zipped implements Partition {
-    private static final long serialVersionUID = 1L;
-
-    private final int index;
-    private final Partition[] parents;
-
-    Zipped(int index, Partition[] parents) {
-      this.index = index;
-      this.parents = parents;
-    }
-
-    @Override
-    public int index() {
-      return index;
-    }
   }
 }

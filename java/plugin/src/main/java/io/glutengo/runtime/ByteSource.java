@@ -21,6 +21,13 @@ public non-sealed interface ByteSource extends Port {
    */
   default void corrupted(IOException cause) throws Exception {}
 
+  /** Returns a source of big-endian numbers. */
+  static ByteSource ofLongs(long... values) {
+    var bytes = ByteBuffer.allocate(values.length * Long.BYTES);
+    bytes.asLongBuffer().put(values);
+    return of(bytes.array());
+  }
+
   /** Returns a source of the given arrays, one after another. */
   static ByteSource of(byte[]... chunks) {
     return new ByteSource() {

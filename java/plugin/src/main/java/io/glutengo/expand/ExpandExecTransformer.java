@@ -1,0 +1,122 @@
+package io.glutengo.expand;
+
+import io.glutengo.plan.Fragment;
+import io.glutengo.plan.NativeExec;
+import io.glutengo.plan.Offloader;
+import io.glutengo.plan.Relations;
+import io.glutengo.plan.Scala;
+import io.glutengo.plan.Supported;
+import io.glutengo.project.FilterExecTransformer;
+import io.glutengo.project.ProjectExecTransformer;
+import io.substrait.proto.Rel;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.execution.ExpandExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.Seq;
+
+/** Yields each row once per projection. */
+public final class ExpandExecTransformer extends NativeExec {
+  private static final long serialVersionUID = 1L;
+
+  private final Seq<? extends Seq<Expression>> projections;
+  private final Seq<Attribute> columns;
+  private final boolean byBatch;
+  private final SparkPlan child;
+
+  /**
+   * Takes the arguments of Spark's node.
+   *
+   * @param byBatch whether only the rows of one projection need keep their order, which lets the
+   *     engine pass each batch on once per projection and copy nothing
+   */
+  public ExpandExecTransformer(
+      Seq<? extends Seq<Expression>> projections,
+      Seq<Attribute> columns,
+      boolean byBatch,
+      SparkPlan child) {
+    super(projections, columns, byBatch, child);
+    this.projections = projections;
+    this.columns = columns;
+    this.byBatch = byBatch;
+    this.child = child;
+  }
+
+  public static SparkPlan offload(ExpandExec expand) {
+    var offloaded =
+        new ExpandExecTransformer(expand.projections(), expand.output(), false, expand.child());
+    offloaded.values().forEach(projection -> projection.forEach(Supported::expression));
+    return offloaded;
+  }
+
+  /** Has the expansion that feeds an aggregate go by batch, if no group mixes its projections. */
+  public static SparkPlan belowAggregate(SparkPlan input, BaseAggregateExec aggregate) {
+    if (!isDeterministic(aggregate)) {
+      return input;
+    }
+    if (input instanceof ProjectExecTransformer || input instanceof FilterExecTransformer) {
+      return isDeterministic(input)
+          ? Offloader.mapChildren(input, child -> belowAggregate(child, aggregate))
+          : input;
+    }
+    if (input instanceof ExpandExecTransformer expand
+        && expand.isSeparatedBy(Scala.expressions(aggregate.groupingExpressions()))) {
+      return expand.makeCopy(new Object[] {expand.projections, expand.columns, true, expand.child});
+    }
+    return input;
+  }
+
+  private static boolean isDeterministic(Object node) {
+    return Scala.list(((SparkPlan) node).expressions()).stream()
+        .allMatch(Expression::deterministic);
+  }
+
+  /** Tells whether the keys hold numbers, such as a grouping id, that differ by projection. */
+  private boolean isSeparatedBy(List<Expression> keys) {
+    List<List<Expression>> values = values();
+    List<Integer> ids =
+        IntStream.range(0, columns.size())
+            .filter(i -> keys.stream().anyMatch(columns.apply(i)::semanticEquals))
+            .filter(i -> values.stream().allMatch(projection -> isId(projection.get(i))))
+            .boxed()
+            .toList();
+    return values.size()
+        == values.stream().map(row -> ids.stream().map(row::get).toList()).distinct().count();
+  }
+
+  private static boolean isId(Expression value) {
+    return value instanceof Literal
+        && List.of(DataTypes.IntegerType, DataTypes.LongType).contains(value.dataType());
+  }
+
+  private List<List<Expression>> values() {
+    return Scala.<Seq<Expression>>list(projections).stream().map(Scala::<Expression>list).toList();
+  }
+
+  @Override
+  public scala.collection.immutable.List<Attribute> output() {
+    return Scala.seq(columns);
+  }
+
+  @Override
+  public AttributeSet producedAttributes() {
+    return outputSet();
+  }
+
+  @Override
+  protected boolean inputOrderShows(boolean ownOrderShows) {
+    return ownOrderShows || !deterministic();
+  }
+
+  @Override
+  protected Rel relation(Fragment fragment) {
+    Rel expand = ExpandRelation.of(fragment.projection(child), values());
+    return Relations.withOption(expand, "byBatch", byBatch);
+  }
+}

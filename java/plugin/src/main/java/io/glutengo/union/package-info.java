@@ -1,0 +1,2 @@
+/** The nodes that put partitions together without a shuffle: unions and coalesces. */
+package io.glutengo.union;
