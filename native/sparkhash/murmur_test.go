@@ -16,7 +16,7 @@ func TestEveryEncodingHashesAsItsValuesDo(t *testing.T) {
 		flat := vectortest.Batch(account, types, vectortest.RandomRows(r, types, 100))
 		for range 6 {
 			for row, got := range hasher.Hash(vectortest.Reencode(r, account, flat).Columns, flat.Len) {
-				if want := value(value(PartitioningSeed, flat.Columns[0], row), flat.Columns[1], row); got != want {
+				if want := Murmur3Hash.value(Murmur3Hash.value(PartitioningSeed, flat.Columns[0], row), flat.Columns[1], row); got != want {
 					t.Fatalf("%s: %v hashes to %d, want %d", columnType, vectortest.Rows(flat)[row], got, want)
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/gluten-go/gluten-go/native/expr/cast"
 	"github.com/gluten-go/gluten-go/native/expr/compare"
 	"github.com/gluten-go/gluten-go/native/expr/dates"
+	"github.com/gluten-go/gluten-go/native/expr/hashes"
 	"github.com/gluten-go/gluten-go/native/expr/nested"
 	"github.com/gluten-go/gluten-go/native/expr/text"
 	"github.com/gluten-go/gluten-go/native/vector"
@@ -21,6 +22,7 @@ var functions = slices.Concat(
 	cast.Functions(),
 	compare.Functions(),
 	dates.Functions(),
+	hashes.Functions(),
 	nested.Functions(),
 	text.Functions(),
 )

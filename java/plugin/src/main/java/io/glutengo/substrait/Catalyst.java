@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruningExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -50,6 +51,10 @@ final class Catalyst {
   /** Returns whether an expression is a literal by the time that its stage runs. */
   static boolean becomesLiteral(Expression expression) {
     Expression core = unwrap(expression);
+    // Spark merges subqueries over one table into one that gives a struct.
+    if (core instanceof GetStructField field) {
+      return becomesLiteral(field.child());
+    }
     return core instanceof ScalarSubquery || (core.children().isEmpty() && core.foldable());
   }
 
