@@ -4,6 +4,7 @@
 //
 //	function   Like  string literal:string  bool  escapeChar  rows that are not valid UTF-8
 //	aggregate  Sum   int64|decimal          ...
+//	window     Rank  ...
 //	metric     outputRows
 package capability
 
@@ -114,8 +115,8 @@ func (s *Signature) Results() Kinds {
 
 // Table is all that the engine supports.
 type Table struct {
-	Functions, Aggregates []Signature
-	Metrics               []string
+	Functions, Aggregates, Windows []Signature
+	Metrics                        []string
 }
 
 func (t Table) String() string {
@@ -125,6 +126,9 @@ func (t Table) String() string {
 	}
 	for _, signature := range t.Aggregates {
 		text.WriteString(signature.line("aggregate"))
+	}
+	for _, signature := range t.Windows {
+		text.WriteString(signature.line("window"))
 	}
 	for _, metric := range t.Metrics {
 		text.WriteString("metric\t" + metric + "\n")

@@ -42,6 +42,8 @@ func (c *compiler) relation(rel *pb.Rel) node {
 		return compileWith(c, rel.HashJoin, c.hashJoin)
 	case *pb.Rel_Sort:
 		return compileWith(c, rel.Sort, c.sort)
+	case *pb.Rel_Window:
+		return compileWith(c, rel.Window, c.window)
 	case *pb.Rel_Fetch:
 		return compileWith(c, rel.Fetch, c.fetch)
 	case *pb.Rel_Exchange:

@@ -1,0 +1,173 @@
+package window
+
+import (
+	"bytes"
+
+	"github.com/gluten-go/gluten-go/native/fault"
+	"github.com/gluten-go/gluten-go/native/memory"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+// A finder turns rows into frames, as soon as it has seen enough of them. As in Spark, neither end of the
+// frame ever moves back, even where an edge's value does: past an overflow, or a change of the clocks.
+type finder struct {
+	account *memory.Account
+	frame   Frame
+	// starts[i]:ends[i] is a frame that find found, for the next served[i] rows.
+	starts, ends, served []int
+	// ended says that no more rows will come.
+	ended bool
+
+	partitions, peers          *boundaries // peers is nil but for a range frame
+	opensPartition, opensPeers memory.FIFO[bool]
+	values                     *edgeValues // nil unless an edge is by value
+
+	row int // the first with no frame yet
+	// Row's partition is start:end, or goes on if it is not closed. Its peers reach at least to peersEnd.
+	start, end, peersEnd int
+	closed               bool
+	low, high            int // the last range frame
+	failure              error
+}
+
+func newFinder(account *memory.Account, spec *Spec, frame Frame, mostFrames int) *finder {
+	f := &finder{account: account, frame: frame, partitions: newBoundaries(account, spec.Input, spec.Partition), closed: true}
+	for _, list := range []*[]int{&f.starts, &f.ends, &f.served} {
+		*list = memory.Make[int](account, mostFrames)[:0:mostFrames]
+	}
+	if frame.Range && !f.isWholePartition() {
+		f.peers = newBoundaries(account, spec.Input, spec.orderColumns())
+	}
+	if frame.Lower.ByValue || frame.Upper.ByValue {
+		f.values = newEdgeValues(account, spec)
+	}
+	return f
+}
+
+func (f *finder) isAnchored() bool { return f.frame.Lower.Offset == UnboundedPreceding }
+
+func (f *finder) isWholePartition() bool {
+	return f.isAnchored() && f.frame.Upper.Offset == UnboundedFollowing
+}
+
+// add takes the next rows, once find has found nothing.
+func (f *finder) add(batch *vector.Batch) {
+	opens := f.opensPartition.Extend(f.account, batch.Len, f.end)
+	clear(opens)
+	f.partitions.mark(batch, opens)
+	if f.peers != nil {
+		opensPeers := f.opensPeers.Extend(f.account, batch.Len, f.peersEnd)
+		copy(opensPeers, opens)
+		f.peers.mark(batch, opensPeers)
+	}
+	if f.values != nil {
+		keep := f.low
+		if f.isAnchored() {
+			keep = f.high
+		}
+		f.values.add(batch, min(keep, f.row))
+	}
+}
+
+// foldAhead returns rows that the next frame is sure to begin with, once find has found nothing.
+// A slider that has folded them need not hold them.
+func (f *finder) foldAhead() (start, end int, isKnown bool) {
+	isRunning := f.frame.Range && f.isAnchored() && !f.frame.Upper.ByValue
+	return f.start, f.end, f.row < f.end && (isRunning || f.isWholePartition())
+}
+
+// find replaces the frames with the next ones, and returns how many rows those serve.
+func (f *finder) find() int {
+	f.starts, f.ends, f.served = f.starts[:0], f.ends[:0], f.served[:0]
+	first := f.row
+	for f.row < f.opensPartition.End() && f.hasRoom() && f.failure == nil {
+		if f.closed && f.row == f.end {
+			f.start, f.end, f.low, f.high, f.closed = f.row, f.row+1, f.row, f.row, false
+		}
+		if !f.closed {
+			f.end = nextMark(&f.opensPartition, f.end)
+			f.closed = f.end < f.opensPartition.End() || f.ended
+		}
+		switch {
+		case f.isWholePartition():
+			if f.closed {
+				f.emit(f.start, f.end, f.end-f.row)
+			}
+		case f.frame.Range:
+			f.findByRange()
+		default:
+			f.findByRows()
+		}
+		if !f.closed {
+			break
+		}
+	}
+	if f.row == first {
+		fault.Check(f.failure)
+	}
+	return f.row - first
+}
+
+// nextMark returns the first marked position at or after from, or else the end.
+func nextMark(marks *memory.FIFO[bool], from int) int {
+	rest := marks.Range(from, marks.End())
+	if len(rest) == 0 || rest[0] {
+		return from
+	}
+	if distance := bytes.IndexByte(memory.Cast[byte](rest), 1); distance >= 0 {
+		return from + distance
+	}
+	return marks.End()
+}
+
+func (f *finder) hasRoom() bool { return len(f.starts) < cap(f.starts) }
+
+func (f *finder) emit(start, end, rows int) {
+	f.starts, f.ends, f.served = append(f.starts, start), append(f.ends, end), append(f.served, rows)
+	f.row += rows
+}
+
+// findByRows leaves served unset, which is not read when each frame serves one row.
+func (f *finder) findByRows() {
+	lower, upper, start, end := f.frame.Lower.Offset, f.frame.Upper.Offset, f.start, f.end
+	known := end
+	if !f.closed {
+		known -= max(upper, 0)
+	}
+	found := len(f.starts)
+	n := max(min(known-f.row, cap(f.starts)-found), 0)
+	f.starts, f.ends = f.starts[:found+n], f.ends[:found+n]
+	starts, ends, row := f.starts[found:], f.ends[found:], f.row
+	for i := range starts {
+		high := min(max(row+i+upper+1, start), end)
+		starts[i], ends[i] = min(max(row+i+lower, start), high), high
+	}
+	f.row += n
+}
+
+// findByRange finds one frame for each set of peers.
+func (f *finder) findByRange() {
+	for f.row < f.end && f.hasRoom() {
+		f.peersEnd = nextMark(&f.opensPeers, max(f.peersEnd, f.row+1))
+		switch upper := f.frame.Upper; {
+		case upper.ByValue:
+			f.high, f.failure = f.values.upper.advance(f.row, f.high, f.end)
+		case upper.Offset == UnboundedFollowing:
+			f.high = f.end
+		default:
+			f.high = f.peersEnd
+		}
+		if f.failure != nil || !f.closed && max(f.high, f.peersEnd) == f.end {
+			return
+		}
+		switch lower := f.frame.Lower; {
+		case lower.ByValue:
+			if f.low, f.failure = f.values.lower.advance(f.row, f.low, f.high); f.failure != nil {
+				return
+			}
+		case lower.Offset != UnboundedPreceding:
+			f.low = min(f.row, f.high)
+		}
+		f.emit(f.low, f.high, f.peersEnd-f.row)
+	}
+}
