@@ -18,6 +18,8 @@ import io.glutengo.sort.SortExecTransformer;
 import io.glutengo.sort.TakeOrderedAndProjectExecTransformer;
 import io.glutengo.union.SparkUnions;
 import io.glutengo.union.UnionExecTransformer;
+import io.glutengo.window.WindowExecTransformer;
+import io.glutengo.window.WindowGroupLimitExecTransformer;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -42,6 +44,8 @@ import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
@@ -62,6 +66,11 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
               offload(UnionExec.class, Settings.UNION, UnionExecTransformer::offload),
               offload(SortExec.class, Settings.SORT, SortExecTransformer::offload),
               offload(TakeOrderedAndProjectExec.class, Settings.SORT, GlutenGoExtensions::topN),
+              offload(WindowExec.class, Settings.WINDOW, WindowExecTransformer::offload),
+              offload(
+                  WindowGroupLimitExec.class,
+                  Settings.WINDOW,
+                  WindowGroupLimitExecTransformer::offload),
               offload(LocalLimitExec.class, Settings.LIMIT, LimitExecTransformer::offload),
               offload(GlobalLimitExec.class, Settings.LIMIT, LimitExecTransformer::offload),
               offload(

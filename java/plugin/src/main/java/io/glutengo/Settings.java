@@ -41,6 +41,7 @@ public final class Settings {
   public static final Setting<Boolean> SAMPLE = operator("sample", "samples");
   public static final Setting<Boolean> HASH_AGGREGATE = operator("hashagg", "aggregates");
   public static final Setting<Boolean> SORT = operator("sort", "sorts");
+  public static final Setting<Boolean> WINDOW = operator("window", "windows and group limits");
   public static final Setting<Boolean> LIMIT = operator("limit", "limits");
   public static final Setting<Boolean> SHUFFLE = operator("shuffle", "shuffles");
   public static final Setting<Boolean> BROADCAST_JOIN =

@@ -22,6 +22,7 @@ public final class Capabilities {
   private static final List<String[]> LINES = read();
   private static final Map<String, List<Signature>> FUNCTIONS = signatures("function");
   private static final Map<String, List<Signature>> AGGREGATES = signatures("aggregate");
+  private static final Map<String, List<Signature>> WINDOWS = signatures("window");
   private static final List<String> METRICS =
       section("metric").stream().map(fields -> fields[1]).toList();
 
@@ -37,9 +38,22 @@ public final class Capabilities {
     return signatureOf(function).isPresent();
   }
 
+  /** Returns whether the engine computes a window or aggregate function over a window. */
+  public static boolean supportsOverWindow(Expression function) {
+    return windowSignatureOf(function).isPresent();
+  }
+
+  static Optional<Signature> windowSignatureOf(Expression function) {
+    return signatureIn(WINDOWS, function);
+  }
+
   /** Returns the signature under which the engine computes a function or an aggregate function. */
   static Optional<Signature> signatureOf(Expression call) {
-    Map<String, List<Signature>> table = call instanceof AggregateFunction ? AGGREGATES : FUNCTIONS;
+    return signatureIn(call instanceof AggregateFunction ? AGGREGATES : FUNCTIONS, call);
+  }
+
+  private static Optional<Signature> signatureIn(
+      Map<String, List<Signature>> table, Expression call) {
     return table.getOrDefault(nameOf(call), List.of()).stream()
         .filter(signature -> signature.matches(call))
         .findFirst();

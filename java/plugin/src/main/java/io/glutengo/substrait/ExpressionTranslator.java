@@ -1,5 +1,6 @@
 package io.glutengo.substrait;
 
+import io.substrait.proto.ConsistentPartitionWindowRel.WindowRelFunction;
 import io.substrait.proto.Expression.FieldReference;
 import io.substrait.proto.Expression.ScalarFunction;
 import io.substrait.proto.FunctionOption;
@@ -113,6 +114,14 @@ public final class ExpressionTranslator {
   public io.substrait.proto.AggregateFunction.Builder aggregate(AggregateFunction function) {
     Signature signature = Capabilities.signatureOf(function).orElseThrow();
     return io.substrait.proto.AggregateFunction.newBuilder()
+        .setFunctionReference(anchor(signature.name()))
+        .addAllOptions(signature.options(function));
+  }
+
+  /** Is {@link #aggregate} for a function that {@link Capabilities#supportsOverWindow}. */
+  public WindowRelFunction.Builder window(Expression function) {
+    Signature signature = Capabilities.windowSignatureOf(function).orElseThrow();
+    return WindowRelFunction.newBuilder()
         .setFunctionReference(anchor(signature.name()))
         .addAllOptions(signature.options(function));
   }

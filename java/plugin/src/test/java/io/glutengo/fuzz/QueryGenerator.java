@@ -21,6 +21,8 @@ final class QueryGenerator {
           new Operator(QueryGenerator::join, true),
           new Operator(QueryGenerator::aggregate, false),
           new Operator(QueryGenerator::aggregate, false),
+          new Operator(QueryGenerator::window, false),
+          new Operator(QueryGenerator::groupLimit, true),
           new Operator(QueryGenerator::distinct, false),
           new Operator(QueryGenerator::topN, true));
 
@@ -160,15 +162,46 @@ final class QueryGenerator {
         "DISTINCT ", dice.several(1, 3, () -> dice.pick(input.columns())), input.source());
   }
 
-  /** Orders by every column, with one kind of zero, so that tied rows are the same. */
+  /** Orders by every column, so that tied rows are the same. */
   private Relation topN(Relation input) {
+    Relation rows = withOneZero(input);
+    return new Relation(
+        rows.sql() + "\nORDER BY " + ordering(rows.columns()) + limit(), rows.columns());
+  }
+
+  /** Orders by every column. One window is all, since two might break ties differently. */
+  private Relation window(Relation input) {
+    Relation rows = withOneZero(input);
+    String spec = partitioning(rows) + "ORDER BY " + ordering(rows.columns());
+    var terms = new ArrayList<>(rows.columns());
+    terms.addAll(dice.several(1, 3, () -> WindowCalls.any(dice, rows.columns(), spec)));
+    return select("", terms, rows.source());
+  }
+
+  private Relation groupLimit(Relation input) {
+    String rank =
+        "%s() OVER (%sORDER BY %s)"
+            .formatted(
+                dice.pick("rank", "dense_rank"),
+                partitioning(input),
+                ordering(dice.several(1, 2, () -> dice.pick(input.columns()))));
+    var terms = new ArrayList<>(List.of(new Term(rank, Family.INT)));
+    terms.addAll(input.columns());
+    Relation ranked = select("", terms, input.source());
+    return where(ranked, ranked.columns().get(0).sql() + " <= " + dice.between(1, 4));
+  }
+
+  private String partitioning(Relation input) {
+    List<String> keys = dice.several(0, 2, () -> dice.pick(input.columns()).sql());
+    return keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys) + " ";
+  }
+
+  private Relation withOneZero(Relation input) {
     List<Term> terms =
         input.columns().stream()
             .map(c -> c.family() == Family.FLOAT ? new Term(c.sql() + " + 0", c.family()) : c)
             .toList();
-    Relation rows = select("", terms, input.source());
-    return new Relation(
-        rows.sql() + "\nORDER BY " + ordering(rows.columns()) + limit(), rows.columns());
+    return select("", terms, input.source());
   }
 
   private String ordering(List<Term> keys) {
