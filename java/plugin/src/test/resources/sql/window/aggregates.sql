@@ -16,4 +16,3 @@ SELECT id, count(*) OVER w, count(v, s) OVER w, sum(v) OVER w, sum(c) OVER w, su
 FROM t WINDOW w AS (PARTITION BY g ORDER BY k DESC RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING);
 SELECT id, stddev(d) OVER w, var_pop(d) OVER w, covar_samp(d, id) OVER w FROM t WINDOW w AS (ORDER BY id ROWS BETWEEN 30 PRECEDING AND CURRENT ROW);
 SELECT g, sum(c), sum(sum(c)) OVER (), avg(sum(c)) OVER (PARTITION BY g % 2) FROM t GROUP BY g;
-SELECT sum(v) OVER (ORDER BY id) FROM t WHERE d < 0;

@@ -145,7 +145,8 @@ final class ArrowVector extends ColumnVector {
             ? BigDecimal.valueOf(low, scale)
             : new BigDecimal(
                 new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array()), scale);
-    return Decimal.apply(value, precision, scale);
+    // A sum on its way to Spark's overflow check may have too many digits.
+    return Decimal.apply(value, Math.max(precision, value.precision()), scale);
   }
 
   private int start(int row) {
