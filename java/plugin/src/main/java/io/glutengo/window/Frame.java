@@ -130,7 +130,8 @@ record Frame(
       if (step instanceof IntegerType) {
         return new DateAdd(key, offset);
       }
-      if (step.equals(new DayTimeIntervalType(DayTimeIntervalType.DAY(), DayTimeIntervalType.DAY()))) {
+      if (step.equals(
+          new DayTimeIntervalType(DayTimeIntervalType.DAY(), DayTimeIntervalType.DAY()))) {
         return new DateAdd(key, folded(new ExtractANSIIntervalDays(offset)));
       }
     } else if (key.dataType() instanceof TimestampType

@@ -27,7 +27,11 @@ public final class WindowGroupPruneExecTransformer extends MirrorExec<WindowGrou
   private final SparkPlan child;
 
   public WindowGroupPruneExecTransformer(
-      Seq<Expression> partition, Seq<SortOrder> order, Expression rank, int limit, SparkPlan child) {
+      Seq<Expression> partition,
+      Seq<SortOrder> order,
+      Expression rank,
+      int limit,
+      SparkPlan child) {
     super(partition, order, rank, limit, child);
     this.partition = partition;
     this.order = order;
