@@ -28,6 +28,7 @@ type finder struct {
 	closed               bool
 	low, high            int // the last range frame
 	failure              error
+	firsts               []int32
 }
 
 func newFinder(account *memory.Account, spec *Spec, frame Frame, mostFrames int) *finder {
@@ -82,6 +83,9 @@ func (f *finder) find() int {
 	first := f.row
 	for f.row < f.opensPartition.End() && f.hasRoom() && f.failure == nil {
 		if f.closed && f.row == f.end {
+			if f.values == nil && f.findInWholePartitions() {
+				continue
+			}
 			f.start, f.end, f.low, f.high, f.closed = f.row, f.row+1, f.row, f.row, false
 		}
 		if !f.closed {
