@@ -8,7 +8,7 @@ import (
 // A Repeater cuts the copies of a batch's rows into batches that are bounded in rows and bytes.
 type Repeater struct {
 	env          *Env
-	counts       []int32
+	counts       []int64
 	bytes        []int // of one copy of each row
 	row, copied  int
 	rows, copies []int32
@@ -23,7 +23,7 @@ func NewRepeater(env *Env) *Repeater {
 
 // Start begins on a batch with a count of copies for each row. Each copy holds the row's values in repeated,
 // and a share of those in divided.
-func (r *Repeater) Start(counts []int32, repeated, divided []*vector.Vector) {
+func (r *Repeater) Start(counts []int64, repeated, divided []*vector.Vector) {
 	r.counts, r.row, r.copied = counts, 0, 0
 	r.bytes = memory.Resize(r.env.Memory, r.bytes, len(counts))
 	clear(r.bytes)
@@ -31,7 +31,7 @@ func (r *Repeater) Start(counts []int32, repeated, divided []*vector.Vector) {
 		column.AddRowFootprints(r.bytes)
 	}
 	for row, count := range counts {
-		r.bytes[row] = int(float32(r.bytes[row]) / float32(max(count, 1)))
+		r.bytes[row] = int(float64(r.bytes[row]) / float64(max(count, 1)))
 	}
 	for _, column := range repeated {
 		column.AddRowFootprints(r.bytes)
@@ -44,7 +44,7 @@ func (r *Repeater) Next() (rows, copies []int32) {
 	rows, copies = r.rows, r.copies
 	n, room := 0, BatchBytes
 	for r.row < len(r.counts) && n < len(rows) && room > 0 {
-		count, size := int(r.counts[r.row]), r.bytes[r.row]
+		count, size := int(max(r.counts[r.row], 0)), r.bytes[r.row]
 		taken := min(count-r.copied, len(rows)-n)
 		if taken*size > room {
 			taken = room/size + 1

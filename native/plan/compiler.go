@@ -36,6 +36,8 @@ func (c *compiler) relation(rel *pb.Rel) node {
 		return compileWith(c, rel.Expand, c.expand)
 	case *pb.Rel_Set:
 		return compileWith(c, rel.Set, c.union)
+	case *pb.Rel_ExtensionSingle:
+		return compileWith(c, rel.ExtensionSingle, c.extension)
 	case *pb.Rel_Aggregate:
 		return compileWith(c, rel.Aggregate, c.aggregate)
 	case *pb.Rel_HashJoin:

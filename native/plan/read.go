@@ -18,6 +18,8 @@ func (c *compiler) read(rel *pb.ReadRel, opts options) node {
 		})
 	case "blocks":
 		return c.readBlocks(types, port)
+	case "range":
+		return c.readRange(types, port)
 	case "parquet":
 		return c.readParquet(rel, opts)
 	default:

@@ -11,7 +11,7 @@ type byRow struct {
 	expansion
 	env      *exec.Env
 	repeater *exec.Repeater
-	counts   []int32
+	counts   []int64
 
 	// Positions in the output. A uniform column is a dictionary over its source, and a switching one over its
 	// sources' rows laid end to end.
@@ -66,7 +66,7 @@ func (e *byRow) start() {
 		}
 	}
 	e.counts = memory.Resize(e.env.Memory, e.counts, e.batch.Len)
-	kernel.Fill(e.counts, int32(e.Count))
+	kernel.Fill(e.counts, int64(e.Count))
 	e.repeater.Start(e.counts, e.repeated, e.divided)
 }
 

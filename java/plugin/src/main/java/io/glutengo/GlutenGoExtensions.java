@@ -2,6 +2,7 @@ package io.glutengo;
 
 import io.glutengo.aggregate.HashAggregateExecTransformer;
 import io.glutengo.expand.ExpandExecTransformer;
+import io.glutengo.expand.GenerateExecTransformer;
 import io.glutengo.join.BroadcastHashJoinExecTransformer;
 import io.glutengo.join.BroadcastPlacement;
 import io.glutengo.join.ColumnarBroadcastExchangeExec;
@@ -10,12 +11,17 @@ import io.glutengo.join.ShuffledHashJoinExecTransformer;
 import io.glutengo.plan.OffloadRule;
 import io.glutengo.plan.Offloader;
 import io.glutengo.project.ProjectExecTransformer;
+import io.glutengo.sample.SampleExecTransformer;
 import io.glutengo.scan.FileSourceScanExecTransformer;
 import io.glutengo.scan.FilterPushdown;
 import io.glutengo.shuffle.ShuffleOffload;
+import io.glutengo.sort.ColumnarCollectLimitExec;
 import io.glutengo.sort.LimitExecTransformer;
 import io.glutengo.sort.SortExecTransformer;
 import io.glutengo.sort.TakeOrderedAndProjectExecTransformer;
+import io.glutengo.source.LocalTableScanExecTransformer;
+import io.glutengo.source.RangeExecTransformer;
+import io.glutengo.union.CoalesceExecTransformer;
 import io.glutengo.union.SparkUnions;
 import io.glutengo.union.UnionExecTransformer;
 import io.glutengo.window.WindowExecTransformer;
@@ -26,13 +32,18 @@ import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.CollectLimitExec;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
 import org.apache.spark.sql.execution.GlobalLimitExec;
 import org.apache.spark.sql.execution.LocalLimitExec;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.RangeExec;
+import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
@@ -64,6 +75,11 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
               offload(ProjectExec.class, Settings.PROJECT, ProjectExecTransformer::offload),
               offload(ExpandExec.class, Settings.EXPAND, ExpandExecTransformer::offload),
               offload(UnionExec.class, Settings.UNION, UnionExecTransformer::offload),
+              offload(GenerateExec.class, Settings.GENERATE, GenerateExecTransformer::offload),
+              offload(CoalesceExec.class, Settings.COALESCE, CoalesceExecTransformer::offload),
+              offload(RangeExec.class, Settings.RANGE, RangeExecTransformer::offload),
+              offload(SampleExec.class, Settings.SAMPLE, SampleExecTransformer::offload),
+              offload(CollectLimitExec.class, Settings.LIMIT, ColumnarCollectLimitExec::offload),
               offload(SortExec.class, Settings.SORT, SortExecTransformer::offload),
               offload(TakeOrderedAndProjectExec.class, Settings.SORT, GlutenGoExtensions::topN),
               offload(WindowExec.class, Settings.WINDOW, WindowExecTransformer::offload),
@@ -132,7 +148,8 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
   }
 
   private static SparkPlan fixTransitions(SparkPlan plan) {
-    return SparkUnions.keepPartitioning(BroadcastPlacement.fixTransitions(plan));
+    SparkPlan fixed = SparkUnions.keepPartitioning(BroadcastPlacement.fixTransitions(plan));
+    return LocalTableScanExecTransformer.belowNativeNodes(fixed);
   }
 
   private static SparkPlan topN(TakeOrderedAndProjectExec top) {

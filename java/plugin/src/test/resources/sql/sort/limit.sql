@@ -5,7 +5,6 @@ SELECT count(*) FROM (SELECT * FROM t LIMIT 70 OFFSET 45);
 SELECT count(*) FROM (SELECT * FROM t OFFSET 98);
 SELECT count(*) FROM (SELECT * FROM t LIMIT 5 OFFSET 200);
 SELECT sum(id) FROM (SELECT id FROM t ORDER BY k, id OFFSET 95);
--- allow: CollectLimit
 SELECT k FROM t LIMIT 4;
 CREATE TABLE one USING parquet AS SELECT id FROM range(0, 20, 1, 1);
 -- A limit hides the failure of a later row.

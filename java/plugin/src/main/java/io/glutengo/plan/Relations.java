@@ -4,11 +4,13 @@ import com.google.protobuf.Any;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import com.google.protobuf.StringValue;
 import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
 import io.glutengo.substrait.ExpressionTranslator;
 import io.glutengo.substrait.SubstraitTypes;
 import io.substrait.proto.Expression;
+import io.substrait.proto.ExtensionSingleRel;
 import io.substrait.proto.ReadRel;
 import io.substrait.proto.Rel;
 import io.substrait.proto.RelCommon;
@@ -28,6 +30,13 @@ public final class Relations {
             .setNamedTable(ReadRel.NamedTable.newBuilder().addNames(source))
             .setBaseSchema(SubstraitTypes.schema(types(columns)));
     return withOption(Rel.newBuilder().setRead(read).build(), "port", port);
+  }
+
+  /** Returns the named relation, of those that Substrait lacks. */
+  public static Rel extension(String name, Rel input) {
+    var extension =
+        ExtensionSingleRel.newBuilder().setInput(input).setDetail(Any.pack(StringValue.of(name)));
+    return Rel.newBuilder().setExtensionSingle(extension).build();
   }
 
   public static List<DataType> types(List<Attribute> columns) {

@@ -31,6 +31,11 @@ final class ExpressionGenerator {
     return callsJvm;
   }
 
+  /** Notes that the query has an expression from elsewhere, which may have no kernel. */
+  void noteJvmCall() {
+    callsJvm = true;
+  }
+
   /** Returns an expression that depends on some of the columns. */
   Term any(List<Term> columns) {
     return of(dice.pick(columns).family(), columns);

@@ -24,6 +24,10 @@ final class QueryGenerator {
           new Operator(QueryGenerator::window, false),
           new Operator(QueryGenerator::groupLimit, true),
           new Operator(QueryGenerator::distinct, false),
+          new Operator(QueryGenerator::groupingSets, false),
+          new Operator(QueryGenerator::union, true),
+          new Operator(QueryGenerator::generate, true),
+          new Operator(QueryGenerator::coalesce, false),
           new Operator(QueryGenerator::topN, true));
 
   private record Operator(BiFunction<QueryGenerator, Relation, Relation> over, boolean dropsRows) {}
@@ -160,6 +164,49 @@ final class QueryGenerator {
   private Relation distinct(Relation input) {
     return select(
         "DISTINCT ", dice.several(1, 3, () -> dice.pick(input.columns())), input.source());
+  }
+
+  private Relation groupingSets(Relation input) {
+    List<Term> columns = input.columns();
+    List<Term> keys = dice.several(1, 3, () -> dice.pick(columns));
+    var terms = new ArrayList<>(keys);
+    terms.add(expressions.aggregate(Template.AGGREGATES, columns));
+    terms.addAll(
+        dice.several(0, 2, () -> expressions.aggregate(Template.DISTINCT_AGGREGATES, columns)));
+    String grouping = keys.stream().map(Term::sql).collect(joining(", "));
+    return select(
+        "",
+        terms,
+        "%s\nGROUP BY %s(%s)".formatted(input.source(), dice.pick("ROLLUP", "CUBE"), grouping));
+  }
+
+  private Relation union(Relation left) {
+    Relation other = relation(dice.between(0, 1));
+    List<Term> terms =
+        left.columns().stream().map(c -> expressions.of(c.family(), other.columns())).toList();
+    String operator = dice.pick("UNION ALL", "UNION ALL", "UNION", "EXCEPT ALL", "INTERSECT ALL");
+    Relation right = select("", terms, other.source());
+    return new Relation(left.source() + "\n" + operator + " " + right.source(), left.columns());
+  }
+
+  private Relation generate(Relation input) {
+    Term value = dice.pick(input.columns());
+    String generator =
+        dice.pick("%2$s explode(%3$s)", "%2$s inline(arrays_zip(%3$s))", "stack(3, %1$s, NULL, %1$s)")
+            .formatted(
+                value.sql(),
+                dice.pick("", "OUTER"),
+                "array_repeat(%s, length(CAST(%s AS STRING)) %% 3)"
+                    .formatted(value.sql(), dice.pick(input.columns()).sql()));
+    expressions.noteJvmCall();
+    var terms = new ArrayList<>(input.columns());
+    terms.add(new Term("element", value.family()));
+    return select("", terms, input.source() + "\nLATERAL VIEW " + generator + " AS element");
+  }
+
+  private Relation coalesce(Relation input) {
+    String hint = "/*+ COALESCE(%d) */ ".formatted(dice.between(1, 2));
+    return select(hint, input.columns(), input.source());
   }
 
   /** Orders by every column, so that tied rows are the same. */

@@ -114,8 +114,7 @@ class JoinPlanningTest {
     SparkPlan plan =
         run(
             "SELECT /*+ BROADCAST(keys) */ *, input_file_name() FROM big JOIN keys USING (k)",
-            "input_file_name",
-            "Range");
+            "input_file_name");
     only(plan, ColumnarBroadcastExchangeExec.class);
   }
 

@@ -64,7 +64,7 @@ class EncryptedShuffleTest {
       Dataset<Row> query =
           spark.sql(
               "SELECT id, '%s' AS s FROM range(0, 2000, 1, 2) DISTRIBUTE BY id".formatted(SECRET));
-      SparkComparison.of(query).allow("Range").check();
+      SparkComparison.of(query).check();
       List<File> files = Scala.list(SparkEnv.get().blockManager().diskBlockManager().getAllFiles());
       assertTrue(files.stream().anyMatch(file -> file.getName().endsWith(".data")));
       for (File file : files) {

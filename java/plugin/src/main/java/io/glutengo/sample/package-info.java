@@ -1,0 +1,2 @@
+/** Samples, with the rows that Spark would pick. */
+package io.glutengo.sample;
