@@ -17,22 +17,18 @@ var smallerArgument = map[string]int{"LessThan": 0, "LessThanOrEqual": 0, "Great
 
 // addRange gives a join the first inequality of each direction between its sides.
 func (c *compiler) addRange(spec *join.Spec, condition *pb.Expression) {
-	call := condition.GetScalarFunction()
-	if call == nil {
-		return
-	}
-	name, arguments := c.functions[call.GetFunctionReference()], call.GetArguments()
+	name, arguments := c.callOf(condition)
 	if name == "And" {
 		for _, argument := range arguments {
-			c.addRange(spec, argument.GetValue())
+			c.addRange(spec, argument)
 		}
 	}
 	smaller, isInequality := smallerArgument[name]
 	if !isInequality {
 		return
 	}
-	low, lowSide := c.term(spec, arguments[smaller].GetValue())
-	high, highSide := c.term(spec, arguments[1-smaller].GetValue())
+	low, lowSide := c.term(spec, arguments[smaller])
+	high, highSide := c.term(spec, arguments[1-smaller])
 	if low == nil || high == nil || lowSide == highSide {
 		return
 	}

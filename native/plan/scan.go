@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"slices"
-
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
 	"github.com/gluten-go/gluten-go/native/exec"
@@ -77,18 +75,7 @@ func (c *compiler) scanConjuncts(condition *pb.Expression, types []*vector.Type)
 		return append(c.scanConjuncts(args[0], types), c.scanConjuncts(args[1], types)...)
 	}
 	return []scan.Conjunct{{
-		Columns: c.appendColumns(nil, condition), Open: c.predicate(condition, types), Implied: c.implied(condition, types),
+		Columns: c.expression(condition, types).Columns(), Open: c.predicate(condition, types), Implied: c.implied(condition, types),
 		IsNullCheck: name == "IsNotNull" && args[0].GetSelection() != nil,
 	}}
-}
-
-func (c *compiler) appendColumns(columns []int, e *pb.Expression) []int {
-	if reference := e.GetSelection(); reference != nil && !slices.Contains(columns, column(reference)) {
-		return append(columns, column(reference))
-	}
-	_, args := c.callOf(e)
-	for _, argument := range args {
-		columns = c.appendColumns(columns, argument)
-	}
-	return columns
 }

@@ -1,13 +1,10 @@
 // Package vectortest converts between vectors and plain Go values, and makes random ones, for tests.
 //
-// A value is nil, a bool, an int64 (for every integer, date, time and interval), a float64, a string, a
-// kernel.Int128 (for decimals) or a []any: an array's elements, a struct's fields, or a map's entries as
-// []any{key, value}. An int is accepted for an integer or an unscaled decimal.
+// A value is as vector.Builder.AppendValue takes it, or an int for an integer or an unscaled decimal.
 package vectortest
 
 import (
 	"fmt"
-	"reflect"
 	"testing"
 
 	"github.com/gluten-go/gluten-go/native/kernel"
@@ -46,55 +43,27 @@ func Batch(account *memory.Account, types []*vector.Type, rows []Row) *vector.Ba
 	return &table.Batch
 }
 
-func appendValue(b *vector.Builder, value any) {
-	if value == nil {
-		b.AppendNulls(1)
-		return
-	}
-	row := b.Len
-	b.Extend(1)
-	switch value := value.(type) {
-	case bool:
-		vector.Values[bool](&b.Vector)[row] = value
-	case string:
-		vector.Values[vector.View](&b.Vector)[row] = vector.CopyView(&b.Strings, []byte(value))
-	case float64:
-		if b.Width == 4 {
-			vector.Values[float32](&b.Vector)[row] = float32(value)
-		} else {
-			vector.Values[float64](&b.Vector)[row] = value
+func appendValue(b *vector.Builder, value any) { b.AppendValue(withInt64s(value)) }
+
+func withInt64s(value any) any {
+	return mapLeaves(value, func(leaf any) any {
+		if n, isInt := leaf.(int); isInt {
+			return int64(n)
 		}
-	case kernel.Int128:
-		setInteger(b, row, value)
-	case []any:
-		appendNested(b, row, value)
-	default:
-		setInteger(b, row, kernel.Widen(reflect.ValueOf(value).Int()))
-	}
+		return leaf
+	})
 }
 
-func setInteger(b *vector.Builder, row int, value kernel.Int128) {
-	if !value.IsInt64() {
-		b.Widen()
+func mapLeaves(value any, change func(any) any) any {
+	parts, isNested := value.([]any)
+	if !isNested {
+		return change(value)
 	}
-	copy(b.Data[row*b.Width:], memory.Cast[byte]([]kernel.Int128{value})[:b.Width])
-}
-
-func appendNested(b *vector.Builder, row int, parts []any) {
+	changed := make([]any, len(parts))
 	for i, part := range parts {
-		switch b.Type.Kind {
-		case vector.Struct:
-			appendValue(b.Fields[i], part)
-		case vector.Array:
-			appendValue(b.Fields[0], part)
-		default:
-			appendValue(b.Fields[0], part.([]any)[0])
-			appendValue(b.Fields[1], part.([]any)[1])
-		}
+		changed[i] = mapLeaves(part, change)
 	}
-	if b.Offsets != nil {
-		b.Offsets[row+1] = int32(b.Fields[0].Len)
-	}
+	return changed
 }
 
 // Value returns one row of a vector.
@@ -160,16 +129,10 @@ func Format(value any) string { return fmt.Sprintf("%#v", value) }
 
 // Normalized returns a value with each -0.0 in it as 0.0, as Spark's planner makes keys.
 func Normalized(value any) any {
-	switch value := value.(type) {
-	case float64:
-		return value + 0
-	case []any:
-		parts := make([]any, len(value))
-		for i, part := range value {
-			parts[i] = Normalized(part)
+	return mapLeaves(value, func(leaf any) any {
+		if x, isFloat := leaf.(float64); isFloat && x == 0 {
+			return 0.0
 		}
-		return parts
-	default:
-		return value
-	}
+		return leaf
+	})
 }

@@ -4,10 +4,13 @@ import io.glutengo.aggregate.HashAggregateExecTransformer;
 import io.glutengo.expand.ExpandExecTransformer;
 import io.glutengo.expand.GenerateExecTransformer;
 import io.glutengo.join.BroadcastHashJoinExecTransformer;
+import io.glutengo.join.BroadcastNestedLoopJoinExecTransformer;
 import io.glutengo.join.BroadcastPlacement;
+import io.glutengo.join.CartesianProductExecTransformer;
 import io.glutengo.join.ColumnarBroadcastExchangeExec;
 import io.glutengo.join.HashJoinStrategy;
 import io.glutengo.join.ShuffledHashJoinExecTransformer;
+import io.glutengo.join.SortMergeJoinExecTransformer;
 import io.glutengo.plan.OffloadRule;
 import io.glutengo.plan.Offloader;
 import io.glutengo.project.ProjectExecTransformer;
@@ -54,7 +57,10 @@ import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
+import org.apache.spark.sql.execution.joins.BroadcastNestedLoopJoinExec;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 import org.apache.spark.sql.internal.SQLConf;
@@ -105,6 +111,18 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
                   ShuffledHashJoinExec.class,
                   Settings.SHUFFLED_HASH_JOIN,
                   ShuffledHashJoinExecTransformer::offload),
+              offload(
+                  SortMergeJoinExec.class,
+                  Settings.SORT_MERGE_JOIN,
+                  SortMergeJoinExecTransformer::offload),
+              offload(
+                  BroadcastNestedLoopJoinExec.class,
+                  Settings.NESTED_LOOP_JOIN,
+                  BroadcastNestedLoopJoinExecTransformer::offload),
+              offload(
+                  CartesianProductExec.class,
+                  Settings.NESTED_LOOP_JOIN,
+                  CartesianProductExecTransformer::offload),
               offload(ShuffleExchangeExec.class, Settings.SHUFFLE, ShuffleOffload::offload),
               offload(
                   BroadcastExchangeExec.class,

@@ -48,6 +48,10 @@ public final class Settings {
       operator("broadcastJoin", "broadcast hash joins");
   public static final Setting<Boolean> SHUFFLED_HASH_JOIN =
       operator("shuffledHashJoin", "shuffled hash joins");
+  public static final Setting<Boolean> SORT_MERGE_JOIN =
+      operator("sortMergeJoin", "sort-merge joins");
+  public static final Setting<Boolean> NESTED_LOOP_JOIN =
+      operator("nestedLoopJoin", "nested-loop and Cartesian joins");
 
   public static final Setting<String> SAVE_DIRECTORY =
       declare("saveDir", "", "Where executors dump their tasks for replay.", text -> text);

@@ -18,5 +18,3 @@ SELECT * FROM r ANTI JOIN l ON l.k = r.k AND l.id < r.id;
 SELECT * FROM l WHERE id < 3 OR EXISTS (SELECT 1 FROM r WHERE r.k = l.k + 1 AND r.id > l.id);
 SELECT * FROM r WHERE id < 3 OR NOT EXISTS (SELECT 1 FROM l WHERE r.k + 1 = l.k);
 SELECT count(*) FROM l JOIN r USING (s);
--- allow: SortMergeJoin
-SELECT /*+ MERGE(l) */ * FROM l JOIN r ON l.k = r.k;

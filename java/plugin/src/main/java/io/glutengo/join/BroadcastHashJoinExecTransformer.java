@@ -1,17 +1,6 @@
 package io.glutengo.join;
 
-import io.glutengo.plan.Fragment;
-import io.glutengo.plan.Projection;
-import io.glutengo.plan.Relations;
 import io.glutengo.plan.Scala;
-import io.glutengo.plan.StaysOnSpark;
-import io.glutengo.plan.Supported;
-import io.glutengo.runtime.BroadcastSource;
-import io.glutengo.runtime.ByteSource;
-import io.substrait.proto.Rel;
-import java.util.List;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
 import org.apache.spark.sql.catalyst.plans.JoinType;
@@ -20,12 +9,10 @@ import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import scala.Option;
 import scala.collection.Seq;
 
-/** Probes a table that each executor builds once from a {@link ColumnarBroadcastExchangeExec}. */
+/** A broadcast join on equal keys. */
 public final class BroadcastHashJoinExecTransformer
-    extends HashJoinExecTransformer<BroadcastHashJoinExec> {
+    extends BroadcastJoinExecTransformer<BroadcastHashJoinExec> {
   private static final long serialVersionUID = 1L;
-
-  private final boolean nullAware;
 
   public BroadcastHashJoinExecTransformer(
       Seq<Expression> leftKeys,
@@ -37,14 +24,11 @@ public final class BroadcastHashJoinExecTransformer
       SparkPlan right,
       boolean nullAware) {
     super(leftKeys, rightKeys, joinType, buildSide, condition, left, right, nullAware);
-    this.nullAware = nullAware;
   }
 
   public static SparkPlan offload(BroadcastHashJoinExec join) {
     requireSupported(join);
-    Scala.optional(join.condition()).ifPresent(Supported::expression);
-    var offloaded =
-        new BroadcastHashJoinExecTransformer(
+    return new BroadcastHashJoinExecTransformer(
             join.leftKeys(),
             join.rightKeys(),
             join.joinType(),
@@ -52,11 +36,8 @@ public final class BroadcastHashJoinExecTransformer
             join.condition(),
             join.left(),
             join.right(),
-            join.isNullAwareAntiJoin());
-    if (ColumnarBroadcastExchangeExec.behind(offloaded.buildInput()).isEmpty()) {
-      throw new StaysOnSpark("its broadcast stays on Spark");
-    }
-    return offloaded;
+            join.isNullAwareAntiJoin())
+        .overNativeBroadcast();
   }
 
   @Override
@@ -70,46 +51,5 @@ public final class BroadcastHashJoinExecTransformer
         left,
         right,
         nullAware);
-  }
-
-  @Override
-  protected boolean inputOrderShows(boolean ownOrderShows) {
-    return ownOrderShows;
-  }
-
-  private SparkPlan buildInput() {
-    return buildsLeft() ? left : right;
-  }
-
-  @Override
-  protected Rel relation(Fragment fragment) {
-    Broadcast<byte[][]> blocks =
-        ColumnarBroadcastExchangeExec.behind(buildInput()).orElseThrow().blocks();
-    int port =
-        fragment.port(
-            (partition, task) ->
-                new BroadcastSource(blocks.id(), () -> ByteSource.of(blocks.value())));
-    List<Attribute> columns = Scala.list(buildInput().output());
-    var build = new Projection(fragment, Relations.read("blocks", port, columns), columns);
-    Rel join =
-        buildsLeft()
-            ? join(fragment, build, fragment.projection(right))
-            : join(fragment, fragment.projection(left), build);
-    join = Relations.withOption(join, "nullAware", nullAware);
-    join = Relations.withOption(join, "broadcastPort", port);
-    return Relations.withOption(join, "sharingKey", sharingKey());
-  }
-
-  /**
-   * Tells apart the tables built from one broadcast. Its joins have the same keys once Spark has
-   * packed them into a long, which hides their number and types.
-   */
-  private String sharingKey() {
-    List<String> keyTypes =
-        Scala.list(buildsLeft() ? leftKeys : rightKeys).stream()
-            .map(key -> key.dataType().catalogString() + ":" + key.nodeName())
-            .toList();
-    return "%s %s %s %s %s"
-        .formatted(keyTypes, joinType.getClass(), buildSide, condition.isDefined(), nullAware);
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
@@ -12,6 +13,7 @@ import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_HASH$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.joins.ShuffledHashJoinExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import scala.Option;
 
 /** Chooses the side of a shuffled join that goes into the table. */
@@ -27,6 +29,11 @@ final class BuildSides {
       }
     }
     return side(bytes(join.left()) < bytes(join.right()));
+  }
+
+  /** Returns the side whose rows Spark's merge join holds while it streams the other. */
+  static BuildSide buffered(SortMergeJoinExec join) {
+    return side(join.joinType() instanceof RightOuter$);
   }
 
   static boolean asksFor(Option<HintInfo> hint, JoinStrategyHint strategy) {
@@ -52,7 +59,7 @@ final class BuildSides {
           .map(logical -> logical.stats().sizeInBytes().toDouble())
           .orElse(Double.POSITIVE_INFINITY);
     }
-    if (plan instanceof HashJoinExecTransformer<?> join && join.keepsOnlyLeftRows()) {
+    if (plan instanceof JoinExecTransformer<?> join && join.keepsOnlyLeftRows()) {
       inputs = List.of(join.left);
     }
     double rows =

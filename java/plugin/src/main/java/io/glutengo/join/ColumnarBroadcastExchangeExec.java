@@ -20,6 +20,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastMode;
 import org.apache.spark.sql.catalyst.plans.physical.BroadcastPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.IdentityBroadcastMode$;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.errors.QueryExecutionErrors;
 import org.apache.spark.sql.execution.SQLExecution;
@@ -65,11 +66,12 @@ public final class ColumnarBroadcastExchangeExec extends NativeExchange
   }
 
   public static SparkPlan offload(BroadcastExchangeExec exchange) {
-    if (!(exchange.mode() instanceof HashedRelationBroadcastMode mode)) {
-      throw new StaysOnSpark("it feeds a nested-loop join, which has no native counterpart");
+    if (exchange.mode() instanceof HashedRelationBroadcastMode hashed) {
+      Supported.keys(hashed.key());
+    } else if (!(exchange.mode() instanceof IdentityBroadcastMode$)) {
+      throw new StaysOnSpark("its mode is neither a hash join's nor a nested-loop join's");
     }
-    Supported.keys(mode.key());
-    return new ColumnarBroadcastExchangeExec(mode, exchange.child());
+    return new ColumnarBroadcastExchangeExec(exchange.mode(), exchange.child());
   }
 
   /** Returns the native broadcast that a join's input is, or stands for. */

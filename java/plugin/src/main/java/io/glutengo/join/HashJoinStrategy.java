@@ -6,9 +6,6 @@ import io.glutengo.plan.StaysOnSpark;
 import io.glutengo.plan.Supported;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
-import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_MERGE$;
@@ -43,7 +40,7 @@ public final class HashJoinStrategy extends SparkStrategy {
     }
     try {
       Supported.columns(merge);
-      HashJoinExecTransformer.requireSupported(merge);
+      JoinExecTransformer.requireSupported(merge);
     } catch (StaysOnSpark refusal) {
       return Scala.seqOf();
     }
@@ -53,7 +50,7 @@ public final class HashJoinStrategy extends SparkStrategy {
             merge.leftKeys(),
             merge.rightKeys(),
             merge.joinType(),
-            merge.joinType() instanceof RightOuter$ ? BuildLeft$.MODULE$ : BuildRight$.MODULE$,
+            BuildSides.buffered(merge),
             merge.condition(),
             merge.left(),
             merge.right(),

@@ -2,7 +2,6 @@ package io.glutengo.join;
 
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Scala;
-import io.glutengo.plan.Supported;
 import io.substrait.proto.Rel;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -15,7 +14,7 @@ import scala.collection.Seq;
 
 /** Joins co-partitioned inputs. It builds either side, whatever the join type, and spills. */
 public final class ShuffledHashJoinExecTransformer
-    extends HashJoinExecTransformer<ShuffledHashJoinExec> {
+    extends JoinExecTransformer<ShuffledHashJoinExec> {
   private static final long serialVersionUID = 1L;
 
   private final boolean skewed;
@@ -35,7 +34,6 @@ public final class ShuffledHashJoinExecTransformer
 
   public static SparkPlan offload(ShuffledHashJoinExec join) {
     requireSupported(join);
-    Scala.optional(join.condition()).ifPresent(Supported::expression);
     return new ShuffledHashJoinExecTransformer(
         join.leftKeys(),
         join.rightKeys(),

@@ -12,9 +12,11 @@ import io.substrait.proto.PlanRel;
 import io.substrait.proto.Rel;
 import io.substrait.proto.RelRoot;
 import io.substrait.proto.SetRel;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.Partition;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -82,14 +84,36 @@ public final class Fragment {
 
   /** Returns a read of batches that are computed outside the fragment. */
   public Rel read(RDD<ColumnarBatch> batches, List<Attribute> output) {
+    return read(batches, output, batches, partition -> partition);
+  }
+
+  /** Names the partition of some batches that a task reads. */
+  @FunctionalInterface
+  public interface PartitionChoice extends Serializable {
+    Partition of(Partition task);
+  }
+
+  /** Returns a read of batches, in a task for each partition of an RDD that depends on them. */
+  public Rel read(
+      RDD<ColumnarBatch> batches, List<Attribute> output, RDD<?> tasks, PartitionChoice choice) {
     if (batches instanceof BlockRDD blocks) {
-      return Relations.read("blocks", port(blocks, blocks::blocks), output);
+      PortFactory source = (partition, task) -> blocks.blocks(choice.of(partition), task);
+      return Relations.read("blocks", port(tasks, source), output);
     }
     List<DataType> types = Relations.types(output);
     PortFactory source =
         (partition, task) ->
-            new BatchSource(Scala.iterator(batches.iterator(partition, task)), types);
-    return Relations.read("batches", port(batches, source), output);
+            new BatchSource(Scala.iterator(batches.iterator(choice.of(partition), task)), types);
+    return Relations.read("batches", port(tasks, source), output);
+  }
+
+  /** Returns a child's batches, computed outside the fragment. */
+  public RDD<ColumnarBatch> batchesOf(SparkPlan child) {
+    if (child.supportsColumnar() && !(child instanceof RowToColumnarExec)) {
+      return child.executeColumnar();
+    }
+    var rows = new Fragment(top);
+    return rows.batches(rows.input(child), Scala.list(child.output()));
   }
 
   /** Returns a union that has the partitions of each child in turn. A task runs just one child. */

@@ -22,6 +22,7 @@ public final class NativeLibrary {
   private NativeLibrary() {}
 
   /** Returns at once if the library is loaded, and throws if it cannot be. */
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral")
   public static void load() {
     if (loaded) {
       return;

@@ -58,7 +58,6 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
@@ -66,7 +65,6 @@ import org.junit.jupiter.api.io.TempDir;
 import scala.Option;
 
 /** Tests the boundary in real tasks, on plans made by hand. */
-@Tag("smoke")
 class PipelineTest {
   private static final List<DataType> LONG = List.of(DataTypes.LongType);
 

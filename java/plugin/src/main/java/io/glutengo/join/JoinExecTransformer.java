@@ -24,8 +24,8 @@ import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import scala.Option;
 import scala.collection.Seq;
 
-/** What the shuffled and the broadcast hash join share. */
-abstract class HashJoinExecTransformer<T extends SparkPlan> extends MirrorExec<T> {
+/** What all joins share. The engine has one algorithm, which needs no keys. */
+abstract class JoinExecTransformer<T extends SparkPlan> extends MirrorExec<T> {
   private static final long serialVersionUID = 1L;
   private static final ComparisonJoinKey.ComparisonType EQUAL =
       ComparisonJoinKey.ComparisonType.newBuilder()
@@ -40,7 +40,7 @@ abstract class HashJoinExecTransformer<T extends SparkPlan> extends MirrorExec<T
   final SparkPlan left;
   final SparkPlan right;
 
-  HashJoinExecTransformer(
+  JoinExecTransformer(
       Seq<Expression> leftKeys,
       Seq<Expression> rightKeys,
       JoinType joinType,
@@ -64,6 +64,7 @@ abstract class HashJoinExecTransformer<T extends SparkPlan> extends MirrorExec<T
     substraitType(join.joinType());
     Supported.keys(join.leftKeys());
     Supported.keys(join.rightKeys());
+    Scala.optional(join.condition()).ifPresent(Supported::expression);
   }
 
   private static HashJoinRel.JoinType substraitType(JoinType type) {
