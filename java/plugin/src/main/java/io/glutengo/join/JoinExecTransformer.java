@@ -5,6 +5,7 @@ import io.glutengo.plan.Metric;
 import io.glutengo.plan.MirrorExec;
 import io.glutengo.plan.Projection;
 import io.glutengo.plan.Relations;
+import io.glutengo.plan.Scala;
 import io.glutengo.plan.StaysOnSpark;
 import io.glutengo.plan.Supported;
 import io.substrait.proto.ComparisonJoinKey;
