@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"encoding/binary"
 	"strings"
 
@@ -80,7 +82,7 @@ func (c *compiler) router(rel *pb.ExchangeRel, opts options, types []*vector.Typ
 
 // inRepeatableOrder sorts rows by a column that it adds, whatever order they came in.
 func (c *compiler) inRepeatableOrder(input node) node {
-	types := append(input.types[:len(input.types):len(input.types)], shuffle.FingerprintType)
+	types := slices.Concat(input.types, []*vector.Type{shuffle.FingerprintType})
 	printed := c.operator("row fingerprints", types, func(env *exec.Env) exec.Operator {
 		return shuffle.NewFingerprinter(env, input.open(env.Pipeline))
 	})

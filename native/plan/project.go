@@ -19,7 +19,7 @@ func (c *compiler) filter(rel *pb.FilterRel, _ options) node {
 }
 
 // project yields the input's columns and then the expressions, as Substrait has it.
-func (c *compiler) project(rel *pb.ProjectRel, _ options) node {
+func (c *compiler) project(rel *pb.ProjectRel, opts options) node {
 	input := c.relation(rel.GetInput())
 	nodes := catalog.NewCompiler(input.types)
 	var expressions []*expr.Node
@@ -33,7 +33,8 @@ func (c *compiler) project(rel *pb.ProjectRel, _ options) node {
 	for i, expression := range expressions {
 		types[i] = expression.Type
 	}
-	return c.operator("project", types, func(env *exec.Env) exec.Operator {
+	projected := c.operator("project", types, func(env *exec.Env) exec.Operator {
 		return project.New(env, input.open(env.Pipeline), expressions)
 	})
+	return consumedAt(projected, exec.Columns(len(input.types), len(input.types)+opts.integer("eager")))
 }

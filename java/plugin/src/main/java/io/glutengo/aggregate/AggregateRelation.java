@@ -15,7 +15,9 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 
 /** An aggregate's relations: its arguments, the aggregation into buffers, and its results. */
@@ -41,7 +43,8 @@ final class AggregateRelation {
   }
 
   private Rel buffers() {
-    Projection input = fragment.projection(aggregate.child());
+    Projection input =
+        fragment.projection(aggregate.child()).withRepeatedPartsOf(unfilteredArguments());
     var rel = AggregateRel.newBuilder();
     var grouping = AggregateRel.Grouping.newBuilder();
     for (Expression key : Scala.expressions(aggregate.groupingExpressions())) {
@@ -52,6 +55,20 @@ final class AggregateRelation {
     functions.forEach(function -> rel.addMeasures(measures.next(function)));
     rel.addGroupings(grouping).setInput(input.relation());
     return Rel.newBuilder().setAggregate(rel).build();
+  }
+
+  /** Spark generates the updates of declarative functions together. */
+  private List<Expression> unfilteredArguments() {
+    return functions.stream()
+        .filter(
+            function -> function.mode() instanceof Partial$ || function.mode() instanceof Complete$)
+        .filter(
+            function ->
+                function.filter().isEmpty()
+                    && function.aggregateFunction() instanceof DeclarativeAggregate)
+        .flatMap(
+            function -> Scala.<Expression>list(function.aggregateFunction().children()).stream())
+        .toList();
   }
 
   private Rel results(Rel buffers) {

@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
@@ -193,6 +194,10 @@ public final class Fragment {
   /** Translates a filter's condition, whose parts Spark tests in an order of its own. */
   public io.substrait.proto.Expression condition(Expression condition, List<Attribute> input) {
     return translator.translateFilter(Subqueries.withValues(condition), input);
+  }
+
+  SQLConf conf() {
+    return top.conf();
   }
 
   public ExpressionTranslator translator() {

@@ -8,8 +8,11 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.EquivalentExpressions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.Metadata;
 
 /** A relation's columns, followed by whichever computed ones the relation above it asks for. */
@@ -18,6 +21,7 @@ public final class Projection {
   private final Rel input;
   private final List<Attribute> attributes;
   private final List<Expression> computed = new ArrayList<>();
+  private int eager;
 
   public Projection(Fragment fragment, Rel input, List<Attribute> attributes) {
     this.fragment = fragment;
@@ -44,6 +48,27 @@ public final class Projection {
     }
     computed.add(expression);
     return width() - 1;
+  }
+
+  /**
+   * Adds the subexpressions that Spark's generated code computes ahead of these values because they
+   * repeat, and so fails on even where a null skips every use. Call it before {@link #column}.
+   */
+  public Projection withRepeatedPartsOf(List<Expression> values) {
+    SQLConf conf = fragment.conf();
+    if (conf.subexpressionEliminationEnabled()) {
+      var equivalents =
+          new EquivalentExpressions(conf.subexpressionEliminationSkipForShotcutExpr());
+      values.forEach(value -> equivalents.addExprTree(value, equivalents.addExprTree$default$2()));
+      for (Expression repeated : Scala.<Expression>list(equivalents.getCommonSubexpressions())) {
+        // The engine shares no UDF's result, so this would be one more call.
+        if (!repeated.exists(UserDefinedExpression.class::isInstance)) {
+          column(repeated);
+        }
+      }
+      eager = computed.size();
+    }
+    return this;
   }
 
   public int width() {
@@ -75,7 +100,8 @@ public final class Projection {
     }
     var project = ProjectRel.newBuilder().setInput(input);
     computed.forEach(value -> project.addExpressions(fragment.expression(value, attributes)));
-    return Rel.newBuilder().setProject(project).build();
+    Rel rel = Rel.newBuilder().setProject(project).build();
+    return eager == 0 ? rel : Relations.withOption(rel, "eager", eager);
   }
 
   /** Returns the relation that has just these expressions as its columns. */

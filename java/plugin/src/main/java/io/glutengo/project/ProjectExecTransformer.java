@@ -59,7 +59,7 @@ public final class ProjectExecTransformer extends MirrorExec<ProjectExec> {
   protected Rel relation(Fragment fragment) {
     List<Expression> values =
         Scala.expressions(columns).stream().map(ProjectExecTransformer::folded).toList();
-    return fragment.projection(child).select(values);
+    return fragment.projection(child).withRepeatedPartsOf(values).select(values);
   }
 
   /** AQE replaces an outer join's empty side with casts of null, and folds no constants. */

@@ -8,7 +8,7 @@ final class SparkErrors {
   private SparkErrors() {}
 
   static Throwable multipleRows() {
-    return QueryExecutionErrors.multipleRowScalarSubqueryError(null);
+    return QueryExecutionErrors.scalarSubqueryReturnsMultipleRows();
   }
 
   static Throwable unreadableFile(String path, Throwable cause) {
