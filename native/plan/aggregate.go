@@ -35,7 +35,11 @@ func (c *compiler) aggregateCall(measure *pb.AggregateRel_Measure) aggregate.Cal
 		fault.Raisef("unsupported aggregate function %q", call.Function)
 	}
 	for _, argument := range function.GetArguments() {
-		call.Arguments = append(call.Arguments, column(argument.GetValue().GetSelection()))
+		if element := argument.GetType(); element != nil {
+			call.Element = typeOf(element)
+		} else {
+			call.Arguments = append(call.Arguments, column(argument.GetValue().GetSelection()))
+		}
 	}
 	if filter := measure.GetFilter(); filter != nil {
 		call.Filter = column(filter.GetSelection())

@@ -1,8 +1,9 @@
-// Package aggregate owns the hash aggregate and the aggregate functions. It imports hashtable, spill and
-// decimal, besides what exec does.
+// Package aggregate owns the hash aggregate and the aggregate functions. It imports hashtable, spill,
+// decimal and the formats of Spark's buffers, besides what exec does.
 //
-// The operator only ever yields Spark's aggregation buffers, so either engine can merge them, and a final
-// result is a projection above. A group's rows reach its functions in arrival order, also across spills.
+// The operator yields Spark's aggregation buffers, so either engine can merge them, and a final result is
+// a projection above. Only the last aggregate of a collection or a bloom filter yields the result itself.
+// A group's rows reach its functions in arrival order, also across spills.
 package aggregate
 
 import (

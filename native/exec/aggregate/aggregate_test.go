@@ -61,10 +61,31 @@ func modelsOfAnyType(t *vector.Type) []model {
 		{call("First", ignoreNulls, t, boolean), func(values []any) row { return end(nonNull(values), 0) }},
 		{call("Last", ignoreNulls, t, boolean), func(values []any) row { return end(nonNull(values), -1) }},
 	}
+	list := call("CollectList", nil, vector.Of(vector.Array, t))
+	list.Element = t
+	models = append(models, model{list, func(values []any) row { return row{append([]any{}, nonNull(values)...)} }})
 	if t.Kind == vector.Map {
 		return models
 	}
+	if slices.Contains([]vector.Kind{vector.Int8, vector.Int16, vector.Int32, vector.Int64}, t.Kind) {
+		models = append(models, modelOfBits("BitAndAgg", t, func(a, b int64) int64 { return a & b }),
+			modelOfBits("BitOrAgg", t, func(a, b int64) int64 { return a | b }),
+			modelOfBits("BitXorAgg", t, func(a, b int64) int64 { return a ^ b }))
+	}
 	return append(models, model{call("Min", nil, t), extreme(slices.MinFunc)}, model{call("Max", nil, t), extreme(slices.MaxFunc)})
+}
+
+func modelOfBits(function string, t *vector.Type, combine func(a, b int64) int64) model {
+	return model{call(function, nil, t), func(values []any) row {
+		var result any
+		for _, value := range nonNull(values) {
+			if result != nil {
+				value = combine(result.(int64), value.(int64))
+			}
+			result = value
+		}
+		return row{result}
+	}}
 }
 
 func modelsOfSums(t *vector.Type) []model {

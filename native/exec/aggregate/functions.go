@@ -21,6 +21,8 @@ type Call struct {
 	Filter  int
 	Buffer  []*vector.Type
 	Options map[string]string
+	// Element is the type that the function collects, which a serialized buffer does not show.
+	Element *vector.Type
 }
 
 func (c Call) source(argument int) source {

@@ -31,6 +31,7 @@ type groups struct {
 	capacity int
 
 	accumulators []accumulator
+	collections  []*collection // the accumulators that keep every value
 	shared       map[any]accumulator
 	input        input
 
@@ -76,6 +77,9 @@ func (g *groups) makeRoom(batch *vector.Batch) bool {
 	wanted := 2 * g.variable.Used()
 	if !g.input.global && g.count+batch.Len > g.capacity {
 		wanted = 2 * g.account.Used() // Everything doubles, and an array is briefly there twice.
+	}
+	for _, c := range g.collections {
+		wanted += c.cost(batch)
 	}
 	return g.account.Fits(wanted)
 }
@@ -123,6 +127,9 @@ func (g *groups) next() *vector.Batch {
 		return nil
 	}
 	g.env.CheckCancelled()
+	for _, c := range g.collections {
+		to = c.batchEnd(from, to)
+	}
 	g.emitted = to
 	if g.buffers == nil {
 		g.buffers = vector.NewTable(g.account, g.spec.Types()[len(g.spec.Keys):])

@@ -62,3 +62,11 @@ SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(3, c_record) */ id,
 SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION(8, c_label, c_long, c_int, c_list) */ * FROM t);
 -- allow: JVM expression
 SELECT id, spark_partition_id() FROM (SELECT * FROM t DISTRIBUTE BY id + 1, NULL);
+-- The functions hash and xxhash64.
+SELECT id, hash(c_bool), hash(c_tiny), hash(c_small), hash(c_int), hash(c_long), hash(c_float), hash(c_double),
+  hash(c_narrow), hash(c_wide), hash(c_text), hash(c_label), hash(c_bytes), hash(c_day), hash(c_instant), hash(c_local),
+  hash(c_months), hash(c_seconds), hash(c_list), hash(c_record), hash(*), hash(NULL, id, 'constant') FROM t;
+SELECT id, xxhash64(c_bool), xxhash64(c_tiny), xxhash64(c_small), xxhash64(c_int), xxhash64(c_long), xxhash64(c_float),
+  xxhash64(c_double), xxhash64(c_narrow), xxhash64(c_wide), xxhash64(c_text), xxhash64(c_label), xxhash64(c_bytes),
+  xxhash64(c_day), xxhash64(c_instant), xxhash64(c_local), xxhash64(c_months), xxhash64(c_seconds), xxhash64(c_list),
+  xxhash64(c_record), xxhash64(*), xxhash64(NULL, id, 'constant') FROM t;

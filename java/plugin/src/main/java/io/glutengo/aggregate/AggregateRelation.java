@@ -36,7 +36,9 @@ final class AggregateRelation {
     Rel buffers = buffers();
     boolean finishes = functions.stream().anyMatch(Measures::finishes);
     // Spark asks for no distribution only of an aggregate whose groups a later one merges.
-    if (!finishes && aggregate.requiredChildDistributionExpressions().isEmpty()) {
+    if (!finishes
+        && aggregate.requiredChildDistributionExpressions().isEmpty()
+        && functions.stream().noneMatch(SerializedBuffers::forbidsFlushing)) {
       buffers = Relations.withOption(buffers, "flushable", true);
     }
     return finishes || functions.isEmpty() ? results(buffers) : buffers;
@@ -79,6 +81,12 @@ final class AggregateRelation {
     var columns = new ArrayList<>(keys);
     var values = new ArrayList<Expression>(keys);
     for (AggregateExpression function : functions) {
+      if (SerializedBuffers.usedBy(function)) {
+        List<Attribute> finished = SerializedBuffers.finished(function);
+        columns.addAll(finished);
+        values.add(finished.get(0));
+        continue;
+      }
       // Two functions may share their buffer's attributes, so each gets its own.
       Map<ExprId, Attribute> renamed = new HashMap<>();
       for (Attribute field : Measures.buffer(function)) {

@@ -16,9 +16,14 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BloomFilterAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -32,7 +37,7 @@ import scala.collection.Seq;
 public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAggregateExec> {
   private static final long serialVersionUID = 1L;
   private static final Set<Class<?>> ORDER_FREE =
-      Set.of(Sum.class, Count.class, Average.class, Min.class, Max.class);
+      Set.of(Sum.class, Count.class, Average.class, Min.class, Max.class, BitAggregate.class, CentralMomentAgg.class, Covariance.class, PearsonCorrelation.class, BloomFilterAggregate.class);
 
   private final Option<? extends Seq<Expression>> distribution;
   private final Seq<NamedExpression> keys;
@@ -67,7 +72,9 @@ public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAgg
       throw new StaysOnSpark("streaming aggregates are not supported");
     }
     Supported.keys(Scala.seq(Scala.expressions(aggregate.groupingExpressions())));
-    Scala.list(aggregate.aggregateExpressions()).forEach(Measures::requireSupported);
+    boolean grouped = aggregate.groupingExpressions().nonEmpty();
+    Scala.list(aggregate.aggregateExpressions())
+        .forEach(call -> Measures.requireSupported(call, grouped));
     Scala.expressions(aggregate.resultExpressions()).forEach(Supported::expression);
     SparkPlan input =
         aggregate instanceof SortAggregateExec sorted ? unsorted(sorted) : aggregate.child();
@@ -111,8 +118,11 @@ public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAgg
   @Override
   protected boolean inputOrderShows(boolean ownOrderShows) {
     return !deterministic()
-        || !Scala.list(functions).stream()
-            .allMatch(function -> ORDER_FREE.contains(function.aggregateFunction().getClass()));
+        || !Scala.list(functions).stream().allMatch(HashAggregateExecTransformer::isOrderFree);
+  }
+
+  private static boolean isOrderFree(AggregateExpression call) {
+    return ORDER_FREE.stream().anyMatch(type -> type.isInstance(call.aggregateFunction()));
   }
 
   /** Spark's node knows how to number the buffers, without which no aggregate would be reused. */

@@ -19,7 +19,6 @@ import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
 
@@ -37,9 +36,9 @@ final class Measures {
         inputWidth - all.stream().filter(Measures::merges).mapToInt(f -> buffer(f).size()).sum();
   }
 
-  static void requireSupported(AggregateExpression call) {
+  static void requireSupported(AggregateExpression call, boolean grouped) {
     var function = call.aggregateFunction();
-    if (!(function instanceof DeclarativeAggregate) || !Capabilities.supports(function)) {
+    if (!Capabilities.supports(function)) {
       String types =
           arguments(call).stream()
               .map(argument -> argument.dataType().simpleString())
@@ -47,6 +46,7 @@ final class Measures {
       throw new StaysOnSpark(
           "the engine has no aggregate function %s(%s)".formatted(function.prettyName(), types));
     }
+    SerializedBuffers.requireSupported(call, grouped);
     arguments(call).forEach(Supported::expression);
     Scala.optional(call.filter()).ifPresent(Supported::expression);
   }
@@ -63,6 +63,13 @@ final class Measures {
     return Scala.list(call.aggregateFunction().aggBufferAttributes());
   }
 
+  /** Returns the columns that the engine yields for a function. */
+  static List<Attribute> yielded(AggregateExpression call) {
+    return finishes(call) && SerializedBuffers.usedBy(call)
+        ? SerializedBuffers.finished(call)
+        : buffer(call);
+  }
+
   private static List<Expression> arguments(AggregateExpression call) {
     return Scala.list(call.aggregateFunction().children());
   }
@@ -74,7 +81,8 @@ final class Measures {
         fragment
             .translator()
             .aggregate(call.aggregateFunction())
-            .setOutputType(SubstraitTypes.struct(Relations.types(buffer(call))));
+            .setOutputType(SubstraitTypes.struct(Relations.types(yielded(call))));
+    SerializedBuffers.describe(call, function);
     if (merges(call)) {
       function.setPhase(AggregationPhase.AGGREGATION_PHASE_INTERMEDIATE_TO_INTERMEDIATE);
       buffer(call).forEach(field -> addArgument(function, nextBufferColumn++));
