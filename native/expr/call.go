@@ -21,6 +21,7 @@ type Call struct {
 	result   *vector.Vector
 	deferred []int32
 	jvm      *jvmCall
+	spare    *vector.Builder
 }
 
 // Arg returns an argument as a flat vector.
@@ -44,6 +45,15 @@ func (c *Call) Defer(row int) { c.deferred = append(c.deferred, int32(row)) }
 
 // SetNull makes a row of Out null.
 func (c *Call) SetNull(row int) { c.Out.WritableNulls()[row] = true }
+
+// Spare returns an empty builder for the kernel's own use. The type must be the same in every call.
+func (c *Call) Spare(t *vector.Type) *vector.Builder {
+	if c.spare == nil {
+		c.spare = vector.NewBuilder(c.scope.env.Memory, t)
+	}
+	c.spare.Reset()
+	return c.spare
+}
 
 // Values returns the values of an argument. T must be as wide as they are.
 func Values[T any](c *Call, i int) []T { return vector.Values[T](c.Arg(i)) }

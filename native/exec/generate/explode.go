@@ -135,12 +135,12 @@ func (e *explode) emit(rows, positions []int32) *vector.Batch {
 		kernel.Gather(e.absent, e.padded, rows)
 		absent = e.absent
 	}
-	columns := append(e.out.Columns[:0], e.rowSelector.Select(e.repeated, rows)...)
+	e.out.Columns = append(e.out.Columns[:0], e.rowSelector.Select(e.repeated, rows)...)
 	if e.spec.Position {
 		e.positions.Len, e.positions.Data, e.positions.Nulls = len(rows), memory.Cast[byte](positions), absent
-		columns = append(columns, &e.positions)
+		e.out.Columns = append(e.out.Columns, &e.positions)
 	}
-	e.out = vector.Batch{Columns: append(columns, e.parts(rows, positions, absent)...), Len: len(rows)}
+	e.out.Columns, e.out.Len = append(e.out.Columns, e.parts(rows, positions, absent)...), len(rows)
 	return &e.out
 }
 

@@ -14,6 +14,9 @@ func Functions() []expr.Function {
 	return []expr.Function{
 		expr.Define("GetStructField", bindField, capability.Struct).Reading("ordinal").Cheap(),
 		expr.Define("CreateNamedStruct", expr.Always(createStruct), capability.Any).Repeating().WithNulls(expr.KernelSeesNulls),
+		expr.Define("CreateArray", expr.Always(createArray), capability.Any).Repeating().WithNulls(expr.KernelSeesNulls),
+		expr.Define("GetArrayStructFields", bindArrayFields, 1<<vector.Array).Reading("ordinal"),
+		expr.Define("Size", bindSize, 1<<vector.Array|1<<vector.Map).Reading("legacySizeOfNull").WithNulls(expr.KernelSeesNulls).Cheap(),
 	}
 }
 

@@ -1,3 +1,4 @@
+-- rerun: ansi off
 CREATE TABLE t USING parquet AS
 SELECT id, 'a long enough string ' || id s,
   CASE id % 5 WHEN 0 THEN NULL WHEN 1 THEN array() ELSE array_append(sequence(0, id), NULL) END xs,
@@ -15,8 +16,11 @@ SELECT id, inline(ps) FROM t;
 SELECT id, inline_outer(ps) FROM t;
 SELECT id, p.b FROM t LATERAL VIEW OUTER explode(ps) AS p;
 SELECT key, count(*), sum(v) FROM t LATERAL VIEW explode(m) AS key, vs LATERAL VIEW OUTER explode(vs) AS v GROUP BY key;
-SELECT count(*) FROM t LATERAL VIEW explode(xs);
+SELECT count(*) FROM t LATERAL VIEW explode(xs) AS x;
 SELECT id, explode(array(1, 2, 3)) FROM t;
+SELECT id, inline(array(struct(id a, s b), NULL, struct(-id a, NULL b))) FROM t;
+SELECT size(xs), size(m), cardinality(ps), ps.a, ps.b, array(xs, NULL, array(id, 1)), array(s, 'b') FROM t WHERE id != 7;
+SELECT explode(array(id, 10 DIV id)) FROM t;
 -- order: exact
 SELECT id, stack(3, id, s, NULL, 'b', id + 1) FROM t;
 SELECT stack(1, xs, m) FROM t;

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.glutengo.report.NativeCoverage;
+import io.glutengo.testing.PlanNodes;
 import io.glutengo.testing.SparkComparison;
 import io.glutengo.testing.TestSession;
 import java.util.List;
@@ -37,11 +37,7 @@ class UnionTest {
           "SELECT id % 5, count(*) FROM range(99) GROUP BY 1 UNION ALL SELECT id, id FROM range(4)"
               + " UNION ALL SELECT id % 7, sum(id) FROM range(99) GROUP BY 1";
       SparkPlan plan = SparkComparison.of(session.sql(sql)).check();
-      List<AQEShuffleReadExec> reads =
-          NativeCoverage.nodes(plan).stream()
-              .filter(AQEShuffleReadExec.class::isInstance)
-              .map(AQEShuffleReadExec.class::cast)
-              .toList();
+      List<AQEShuffleReadExec> reads = PlanNodes.all(plan, AQEShuffleReadExec.class);
       assertEquals(2, reads.size());
       assertTrue(reads.stream().allMatch(AQEShuffleReadExec::isCoalescedRead));
     }
