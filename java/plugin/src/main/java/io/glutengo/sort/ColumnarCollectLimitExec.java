@@ -13,8 +13,9 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /**
- * Gathers a query's first rows. The engine cuts each partition at the limit, below the conversion to
- * rows. This node, above it, is Spark's way of asking for ever more partitions until it has enough.
+ * Gathers a query's first rows. The engine cuts each partition at the limit, below the conversion
+ * to rows. This node, above it, is Spark's way of asking for ever more partitions until it has
+ * enough.
  */
 public final class ColumnarCollectLimitExec extends SparkPlan implements NativeNode {
   private static final long serialVersionUID = 1L;

@@ -53,8 +53,7 @@ public final class CoalesceExecTransformer extends MirrorExec<CoalesceExec> {
     RDD<ColumnarBatch> batches = child.executeColumnar();
     if (partitions == 1 && batches.getNumPartitions() == 0) {
       // The node has promised a single partition.
-      return sparkContext()
-          .parallelize(Scala.<ColumnarBatch>seqOf(), 1, batches.elementClassTag());
+      return sparkContext().parallelize(Scala.<ColumnarBatch>seqOf(), 1, batches.elementClassTag());
     }
     return batches.coalesce(partitions, false, Option.empty(), null);
   }

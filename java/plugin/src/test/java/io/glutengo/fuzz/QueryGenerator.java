@@ -192,7 +192,8 @@ final class QueryGenerator {
   private Relation generate(Relation input) {
     Term value = dice.pick(input.columns());
     String generator =
-        dice.pick("%2$s explode(%3$s)", "%2$s inline(arrays_zip(%3$s))", "stack(3, %1$s, NULL, %1$s)")
+        dice.pick(
+                "%2$s explode(%3$s)", "%2$s inline(arrays_zip(%3$s))", "stack(3, %1$s, NULL, %1$s)")
             .formatted(
                 value.sql(),
                 dice.pick("", "OUTER"),

@@ -19,8 +19,8 @@ class UnionTest {
     try (var session = new TestSession()) {
       session.spark().conf().set("spark.sql.adaptive.enabled", "false");
       String sql =
-          "SELECT id + 1 FROM (SELECT * FROM range(0, 9, 1, 2) UNION ALL SELECT * FROM range(0, 9, 1, 3))"
-              + " SORT BY 1";
+          "SELECT id + 1 FROM (SELECT * FROM range(0, 9, 1, 2) UNION ALL SELECT * FROM range(0, 9,"
+              + " 1, 3)) SORT BY 1";
       var rows = session.sql(sql).queryExecution().toRdd();
       assertEquals(5, rows.getNumPartitions());
       String lineage = rows.toDebugString();
