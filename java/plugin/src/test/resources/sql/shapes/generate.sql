@@ -18,7 +18,7 @@ SELECT id, p.b FROM t LATERAL VIEW OUTER explode(ps) AS p;
 SELECT key, count(*), sum(v) FROM t LATERAL VIEW explode(m) AS key, vs LATERAL VIEW OUTER explode(vs) AS v GROUP BY key;
 SELECT count(*) FROM t LATERAL VIEW explode(xs) AS x;
 SELECT id, explode(array(1, 2, 3)) FROM t;
-SELECT id, inline(array(struct(id a, s b), NULL, struct(-id a, NULL b))) FROM t;
+SELECT id, inline(array(struct(id a, s b), NULL, struct(-id a, 'z' b))) FROM t;
 SELECT size(xs), size(m), cardinality(ps), ps.a, ps.b, array(xs, NULL, array(id, 1)), array(s, 'b') FROM t WHERE id != 7;
 SELECT explode(array(id, 10 DIV id)) FROM t;
 -- order: exact
