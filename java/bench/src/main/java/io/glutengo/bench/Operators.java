@@ -78,6 +78,12 @@ final class Operators implements Suite {
         "project", "SELECT id + amount, many, " + shape.each(Shape.Payload::transformed) + from);
     selects.put("few-groups", "SELECT few, " + sums + from + " GROUP BY few");
     selects.put("many-groups", "SELECT many, " + sums + from + " GROUP BY many");
+    selects.put("sort-aggregate", "SELECT more, max(string(amount))" + from + " GROUP BY more");
+    // The order of a collection depends on the partitioning.
+    selects.put(
+        "collect",
+        "SELECT more, size(collect_set(few)), %s%s GROUP BY more"
+            .formatted(shape.each(c -> "size(collect_list(" + c.name() + "))"), from));
     selects.put("distinct", "SELECT DISTINCT few, " + shape.each(Shape.Payload::name) + from);
     selects.put("broadcast-join", join(shape, "BROADCAST", 10_000, "a.more = b.serial"));
     selects.put("shuffled-join", join(shape, "SHUFFLE_HASH", rows / 4, "a.many = b.serial"));

@@ -37,7 +37,17 @@ import scala.collection.Seq;
 public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAggregateExec> {
   private static final long serialVersionUID = 1L;
   private static final Set<Class<?>> ORDER_FREE =
-      Set.of(Sum.class, Count.class, Average.class, Min.class, Max.class, BitAggregate.class, CentralMomentAgg.class, Covariance.class, PearsonCorrelation.class, BloomFilterAggregate.class);
+      Set.of(
+          Sum.class,
+          Count.class,
+          Average.class,
+          Min.class,
+          Max.class,
+          BitAggregate.class,
+          CentralMomentAgg.class,
+          Covariance.class,
+          PearsonCorrelation.class,
+          BloomFilterAggregate.class);
 
   private final Option<? extends Seq<Expression>> distribution;
   private final Seq<NamedExpression> keys;
