@@ -20,7 +20,7 @@ engine = $(if $(call given,ENGINES),$(findstring $1,$(ENGINES)),$1)
 
 .NOTPARALLEL:
 .PHONY: help demo bundle test test-go test-java test-smoke test-full test-tpch test-tpcds fuzz \
-	bench bench-install lint lint-go lint-java format clean
+	bench bench-install lint lint-go lint-java format reference clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -85,6 +85,9 @@ lint-java:
 format: ## Format all Go and Java
 	go fmt ./...
 	$(GRADLE) formatJava
+
+reference: ## Write docs/reference.md from the code
+	$(GRADLE) :plugin:test --tests '*ReferenceTest' -Dglutengo.writeReference=true
 
 .tools/golangci-lint-%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

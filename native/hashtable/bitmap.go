@@ -7,15 +7,19 @@ import (
 	"github.com/gluten-go/gluten-go/native/memory"
 )
 
+// A bitmap takes a quarter of a byte per possible key and a table of words at least 24 bytes per actual key,
+// but a bitmap is probed with no branch, and in sequence if the input is clustered. So it is used where it
+// is small or about as large as the table, and a sparser one if there is memory to spare.
 const (
-	// A bitmap takes a quarter of a byte per possible key and a table of words at least 24 bytes per actual
-	// key, but a bitmap is probed with no branch, and in sequence if the input is clustered.
-	bitmapSpanPerKey = 128
-	minBitmapSpan    = 1 << 22
+	minBitmapSpan       = 1 << 22
+	bitmapSpanPerKey    = 128
+	sparseSpanPerKey    = 1024
+	maxSparseBitmapSpan = 1 << 27
 )
 
-func suitsBitmap(span uint64, keys int) bool {
-	return span <= uint64(max(minBitmapSpan, bitmapSpanPerKey*keys))
+func suitsBitmap(account *memory.Account, span uint64, keys int) bool {
+	return span <= uint64(max(minBitmapSpan, bitmapSpanPerKey*keys)) ||
+		span <= uint64(min(maxSparseBitmapSpan, sparseSpanPerKey*keys)) && account.Fits(int64(span/2))
 }
 
 // A rankedWord has a bit for each of 32 keys, and the count of keys before them.

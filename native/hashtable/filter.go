@@ -37,7 +37,7 @@ func (x *Index) NewSet(account *memory.Account, keys *vector.Batch, column int) 
 	scratch := account.Child()
 	defer scratch.Close()
 	values := &vector.Batch{Columns: keys.Columns[column : column+1], Len: keys.Len}
-	if isWord(s.valueType) && suitsBitmap(s.values.size(), x.Keys) {
+	if isWord(s.valueType) && suitsBitmap(account, s.values.size(), x.Keys) {
 		s.bitmap = newBitmap(account, s.values.size())
 		single := &Index{types: x.types[column : column+1], digits: []digit{{s.values.low, s.values.size(), 1}}}
 		p := single.NewProber(scratch)

@@ -48,7 +48,7 @@ func NewIndex(account *memory.Account, keys *vector.Batch, progress func()) *Ind
 			p.rowProber.find(x.rows, chunk, ids, true)
 			x.Keys = x.rows.keys.Len
 		}
-	case suitsBitmap(span, keys.Len):
+	case suitsBitmap(account, span, keys.Len):
 		x.bitmap = newBitmap(account, span)
 		forEachChunk(keys, func(_ int, chunk *vector.Batch) { x.bitmap.add(p.pack(chunk)) })
 		x.Keys = x.bitmap.finish()

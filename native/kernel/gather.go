@@ -20,12 +20,16 @@ func At[T any, I ~int | ~int32 | ~uint32 | ~uint64](s []T, i I) *T {
 func Gather[T any](dst, src []T, rows []int32) {
 	dst = dst[:len(rows)]
 	i := 0
-	for ; i+4 <= len(rows); i += 4 {
-		r, d := (*[4]int32)(rows[i:]), (*[4]T)(dst[i:])
+	for ; i+8 <= len(rows); i += 8 {
+		r, d := (*[8]int32)(unsafe.Pointer(At(rows, i))), (*[8]T)(unsafe.Pointer(At(dst, i)))
 		d[0] = *At(src, r[0])
 		d[1] = *At(src, r[1])
 		d[2] = *At(src, r[2])
 		d[3] = *At(src, r[3])
+		d[4] = *At(src, r[4])
+		d[5] = *At(src, r[5])
+		d[6] = *At(src, r[6])
+		d[7] = *At(src, r[7])
 	}
 	for ; i < len(rows); i++ {
 		dst[i] = *At(src, rows[i])

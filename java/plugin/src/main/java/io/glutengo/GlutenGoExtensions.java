@@ -70,7 +70,7 @@ import scala.runtime.BoxedUnit;
 /** All the plugin's planner rules, in the order in which Spark runs them. */
 public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
 
-  private static final Offloader OFFLOADER =
+  static final Offloader OFFLOADER =
       new Offloader(
           List.of(
               offload(

@@ -19,6 +19,10 @@ public final class Offloader {
     this.rules = rules;
   }
 
+  public List<OffloadRule<?>> rules() {
+    return rules;
+  }
+
   /** Returns why a rule left a node on Spark. */
   public static Optional<String> reason(SparkPlan node) {
     return Scala.optional(node.getTagValue(REASON));

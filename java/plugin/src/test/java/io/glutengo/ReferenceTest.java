@@ -1,0 +1,156 @@
+package io.glutengo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.glutengo.substrait.SubstraitTypes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataType;
+import org.junit.jupiter.api.Test;
+
+/** Keeps docs/reference.md equal to what the code declares. {@code make reference} rewrites it. */
+class ReferenceTest {
+  private static final List<String> TYPES =
+      List.of(
+          "void",
+          "boolean",
+          "tinyint",
+          "smallint",
+          "int",
+          "bigint",
+          "float",
+          "double",
+          "decimal(38,10)",
+          "string",
+          "string collate UTF8_LCASE",
+          "binary",
+          "date",
+          "timestamp",
+          "timestamp_ntz",
+          "interval year to month",
+          "interval day to second",
+          "interval",
+          "variant",
+          "array<int>",
+          "map<string,int>",
+          "struct<a:int>");
+
+  @Test
+  void matchesTheCode() throws IOException {
+    Path page = Path.of(System.getProperty("glutengo.root"), "docs", "reference.md");
+    if (Boolean.getBoolean("glutengo.writeReference")) {
+      Files.writeString(page, render());
+    }
+    assertEquals(render(), Files.readString(page), "Run 'make reference'");
+  }
+
+  private static String render() throws IOException {
+    return """
+    # Reference
+
+    `make reference` generates this page from the code.
+
+    ## Operators
+
+    Any other operator runs on Spark. So does one of these whose switch is `false`.
+
+    | Spark's operator | Switch |
+    |---|---|
+    %s
+    ## Types
+
+    An operator whose key has a type that is only carried stays on Spark. `char` and `varchar` are strings, and a
+    user-defined type is carried.
+
+    | Type | Carried | As a key |
+    |---|---|---|
+    %s
+    ## Settings
+
+    All can be set per session. Any other `spark.gluten.*` key is accepted, with one warning that it has no effect.
+
+    | Setting | Default | Meaning |
+    |---|---|---|
+    %s
+    ## Functions
+
+    By Catalyst class. A scalar function that is not listed runs as a [JVM expression](expressions.md). An aggregate or
+    window function that is not listed keeps its operator on Spark.
+
+    | Kind | Functions |
+    |---|---|
+    %s\
+    """
+        .formatted(operators(), types(), settings(), functions());
+  }
+
+  private static String operators() {
+    return rows(
+        GlutenGoExtensions.OFFLOADER.rules().stream()
+            .map(
+                rule ->
+                    List.of(code(rule.sparkNode().getSimpleName()), code(rule.enabled().key()))));
+  }
+
+  private static String types() {
+    return rows(
+        TYPES.stream()
+            .map(
+                name -> {
+                  DataType type = DataType.fromDDL(name);
+                  return List.of(
+                      code(name),
+                      SubstraitTypes.isSupported(type) ? "yes" : "no",
+                      SubstraitTypes.isUnderstood(type) ? "yes" : "no");
+                }));
+  }
+
+  private static String settings() {
+    return rows(
+        Settings.all().stream()
+            .filter(
+                setting ->
+                    GlutenGoExtensions.OFFLOADER.rules().stream()
+                        .noneMatch(rule -> rule.enabled().equals(setting)))
+            .map(
+                setting ->
+                    List.of(
+                        code(setting.key()),
+                        code(setting.fallback().toString()),
+                        setting.description())));
+  }
+
+  private static String functions() throws IOException {
+    try (InputStream table = Settings.class.getResourceAsStream("capabilities.txt")) {
+      String text = new String(table.readAllBytes(), UTF_8);
+      return rows(
+          Stream.of("function", "aggregate", "window")
+              .map(kind -> List.of(kind, namesIn(text, kind))));
+    }
+  }
+
+  private static String namesIn(String table, String kind) {
+    return table
+        .lines()
+        .map(line -> line.split("\t", -1))
+        .filter(fields -> fields[0].equals(kind))
+        .map(fields -> code(fields[1]))
+        .distinct()
+        .sorted()
+        .collect(joining(", "));
+  }
+
+  private static String rows(Stream<List<String>> rows) {
+    return rows.map(cells -> "| " + String.join(" | ", cells) + " |\n").collect(joining());
+  }
+
+  private static String code(String text) {
+    return text.isEmpty() ? "" : "`" + text + "`";
+  }
+}
