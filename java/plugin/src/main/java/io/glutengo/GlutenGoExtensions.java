@@ -3,6 +3,8 @@ package io.glutengo;
 import io.glutengo.aggregate.HashAggregateExecTransformer;
 import io.glutengo.expand.ExpandExecTransformer;
 import io.glutengo.expand.GenerateExecTransformer;
+import io.glutengo.fallback.BatchSources;
+import io.glutengo.fallback.StageFallback;
 import io.glutengo.join.BroadcastHashJoinExecTransformer;
 import io.glutengo.join.BroadcastNestedLoopJoinExecTransformer;
 import io.glutengo.join.BroadcastPlacement;
@@ -54,6 +56,7 @@ import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
@@ -77,6 +80,7 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
                   FileSourceScanExec.class,
                   Settings.FILE_SCAN,
                   FileSourceScanExecTransformer::offload),
+              offload(BatchScanExec.class, Settings.BATCH_SCAN, BatchSources::explain),
               offload(FilterExec.class, Settings.FILTER, FilterPushdown::offload),
               offload(ProjectExec.class, Settings.PROJECT, ProjectExecTransformer::offload),
               offload(ExpandExec.class, Settings.EXPAND, ExpandExecTransformer::offload),
@@ -137,7 +141,11 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPlannerStrategy(HashJoinStrategy::new);
     extensions.injectQueryStagePrepRule(
-        session -> new Pass("OffloadShuffles", session, OFFLOADER::offloadShuffles));
+        session ->
+            new Pass(
+                "OffloadShuffles",
+                session,
+                plan -> StageFallback.offloadShuffles(plan, OFFLOADER)));
     extensions.injectColumnar(
         session ->
             new ColumnarRule() {
@@ -148,7 +156,8 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
                     session,
                     plan -> {
                       Settings.reportUnknown(session.sessionState().conf());
-                      return OFFLOADER.offload(BroadcastPlacement.inPruning(plan, OFFLOADER));
+                      return StageFallback.offload(
+                          BroadcastPlacement.inPruning(plan, OFFLOADER), OFFLOADER);
                     });
               }
 
@@ -167,7 +176,7 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
 
   private static SparkPlan fixTransitions(SparkPlan plan) {
     SparkPlan fixed = SparkUnions.keepPartitioning(BroadcastPlacement.fixTransitions(plan));
-    return LocalTableScanExecTransformer.belowNativeNodes(fixed);
+    return LocalTableScanExecTransformer.belowNativeNodes(BatchSources.fixTransitions(fixed));
   }
 
   private static SparkPlan topN(TakeOrderedAndProjectExec top) {

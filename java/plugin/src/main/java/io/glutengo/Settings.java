@@ -30,7 +30,24 @@ public final class Settings {
           true,
           "Whether native hash joins replace the sort-merge joins that no hint asks for.");
 
+  public static final Setting<Boolean> FALLBACK_ON_COST =
+      flag(
+          "go.fallbackOnCost",
+          true,
+          "Whether a stage stays on Spark if conversions would cost more than offloading gains.");
+  public static final Setting<Integer> STAGE_FALLBACK_THRESHOLD =
+      fallbackThreshold("wholeStage", "a whole stage");
+  public static final Setting<Integer> QUERY_FALLBACK_THRESHOLD =
+      fallbackThreshold("query", "a whole query without AQE");
+
   public static final Setting<Boolean> FILE_SCAN = operator("filescan", "file scans");
+  public static final Setting<Boolean> BATCH_SCAN =
+      flag(
+          "sql.columnar.batchscan",
+          true,
+          "Whether the batches of DataSource V2 scans reach the engine without becoming rows.");
+  public static final Setting<Boolean> TABLE_CACHE =
+      flag("sql.columnar.tableCache", true, "Whether caches are filled and scanned natively.");
   public static final Setting<Boolean> FILTER = operator("filter", "filters");
   public static final Setting<Boolean> PROJECT = operator("project", "projections");
   public static final Setting<Boolean> EXPAND = operator("expand", "grouping sets and unpivots");
@@ -93,6 +110,12 @@ public final class Settings {
 
   private static Setting<Boolean> operator(String name, String operators) {
     return flag("sql.columnar." + name, true, "Whether " + operators + " run natively.");
+  }
+
+  private static Setting<Integer> fallbackThreshold(String name, String subject) {
+    String description = "How many fallbacks keep " + subject + " on Spark, or -1 for no limit.";
+    return integer(
+        "sql.columnar." + name + ".fallback.threshold", -1, -1, Integer.MAX_VALUE, description);
   }
 
   private static Setting<Integer> dumpFilter(String name, String subject) {

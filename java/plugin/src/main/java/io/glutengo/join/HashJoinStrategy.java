@@ -1,6 +1,7 @@
 package io.glutengo.join;
 
 import io.glutengo.Settings;
+import io.glutengo.plan.MergeJoins;
 import io.glutengo.plan.Scala;
 import io.glutengo.plan.StaysOnSpark;
 import io.glutengo.plan.Supported;
@@ -45,7 +46,7 @@ public final class HashJoinStrategy extends SparkStrategy {
       return Scala.seqOf();
     }
     // A side that Spark can build too. The real choice waits for the inputs' sizes.
-    return Scala.seqOf(
+    var hash =
         new ShuffledHashJoinExec(
             merge.leftKeys(),
             merge.rightKeys(),
@@ -54,7 +55,8 @@ public final class HashJoinStrategy extends SparkStrategy {
             merge.condition(),
             merge.left(),
             merge.right(),
-            false));
+            false);
+    return Scala.seqOf(MergeJoins.replacedBy(hash));
   }
 
   private boolean isEnabled() {

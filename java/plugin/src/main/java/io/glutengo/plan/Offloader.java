@@ -1,11 +1,16 @@
 package io.glutengo.plan;
 
 import io.glutengo.substrait.ExpressionTranslator;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
@@ -28,37 +33,71 @@ public final class Offloader {
     return Scala.optional(node.getTagValue(REASON));
   }
 
-  /** Offloads the shuffles alone. AQE must know that one is columnar before it makes its stage. */
-  public SparkPlan offloadShuffles(SparkPlan plan) {
-    SparkPlan node = mapChildren(plan, this::offloadShuffles);
-    return node instanceof ShuffleExchangeExec ? offloadNode(node) : node;
+  static void explain(SparkPlan node, String reason) {
+    node.setTagValue(REASON, reason);
   }
 
-  /** Offloads all that can be, and keeps each ordering that the result depends on. */
-  public SparkPlan offload(SparkPlan plan) {
-    return Orderings.restore(offloadTree(plan, false), this::offloadNode);
+  /**
+   * Offloads the shuffles alone. AQE must know that one is columnar before it makes its stage.
+   *
+   * @param kept the nodes to leave on Spark, by identity, with their reasons
+   */
+  public SparkPlan offloadShuffles(SparkPlan plan, Map<SparkPlan, String> kept) {
+    SparkPlan node = mapChildren(plan, child -> offloadShuffles(child, kept));
+    return node instanceof ShuffleExchangeExec ? offloadUnless(kept.get(plan), node) : node;
   }
 
-  private SparkPlan offloadTree(SparkPlan plan, boolean underFileName) {
+  /** An offloaded plan, and the nodes of Spark's plan, by identity, that became native. */
+  public record Result(SparkPlan plan, Set<SparkPlan> replaced) {}
+
+  /**
+   * Offloads all that can be, and keeps each ordering that the result depends on.
+   *
+   * @param kept the nodes to leave on Spark, by identity, with their reasons
+   */
+  public Result offload(SparkPlan plan, Map<SparkPlan, String> kept) {
+    Set<SparkPlan> replaced = Collections.newSetFromMap(new IdentityHashMap<>());
+    SparkPlan offloaded = offloadTree(plan, false, kept, replaced);
+    return new Result(Orderings.restore(offloaded, this::offloadNode), replaced);
+  }
+
+  private SparkPlan offloadTree(
+      SparkPlan plan, boolean underFileName, Map<SparkPlan, String> kept, Set<SparkPlan> replaced) {
     // Spark keeps the current file in a thread-local, which holds only row by row.
     boolean pinned = (underFileName && !(plan instanceof Exchange)) || readsFileName(plan);
-    SparkPlan node = mapChildren(plan, child -> offloadTree(child, pinned));
-    if (pinned) {
-      node.setTagValue(REASON, "input_file_name() and its kin need Spark's own scan");
-      return node;
-    }
+    SparkPlan node = mapChildren(plan, child -> offloadTree(child, pinned, kept, replaced));
     if (node instanceof ShuffleExchangeExec && reason(node).isPresent()) {
       return node;
     }
-    SparkPlan offloaded = offloadNode(node);
-    if (offloaded instanceof NativeExec) {
+    String objection =
+        pinned ? "input_file_name() and its kin need Spark's own scan" : kept.get(plan);
+    SparkPlan offloaded = offloadUnless(objection, node);
+    if (offloaded == node) {
+      offloaded = MergeJoins.restore(node);
+    } else {
+      replaced.add(plan);
+    }
+    if (offloaded != node && !(offloaded instanceof Exchange)) {
       Orderings.noteLoss(plan, offloaded);
     }
     return offloaded;
   }
 
+  private SparkPlan offloadUnless(String objection, SparkPlan node) {
+    if (objection == null) {
+      return offloadNode(node);
+    }
+    explain(node instanceof TableCacheQueryStageExec stage ? stage.plan() : node, objection);
+    return node;
+  }
+
   /** Offloads one node, whatever its children are. */
   public SparkPlan offloadNode(SparkPlan node) {
+    if (node instanceof TableCacheQueryStageExec stage) {
+      // The stage has filled the cache by now, which is all that it is for.
+      SparkPlan scan = offloadNode(stage.plan());
+      return scan instanceof NativeExec ? scan : stage;
+    }
     for (OffloadRule<?> rule : rules) {
       if (rule.sparkNode().isInstance(node)) {
         try {
@@ -66,7 +105,7 @@ public final class Offloader {
           offloaded.copyTagsFrom(node);
           return offloaded;
         } catch (StaysOnSpark refusal) {
-          node.setTagValue(REASON, refusal.getMessage());
+          explain(node, refusal.getMessage());
         }
       }
     }

@@ -42,10 +42,15 @@ final class Orderings {
     if (!orderShows || promised.isEmpty() || delivers(node, promised.get())) {
       return node;
     }
-    var sort = new SortExec(Scala.seq(promised.get()), false, node, 0);
+    return offload.apply(sort(node, promised.get()));
+  }
+
+  /** Returns Spark's sort of each partition of a node. */
+  static SparkPlan sort(SparkPlan node, Seq<SortOrder> order) {
+    var sort = new SortExec(Scala.seq(order), false, node, 0);
     Scala.optional(node.logicalLink())
         .ifPresent(link -> sort.setTagValue(SparkPlan.LOGICAL_PLAN_TAG(), link));
-    return offload.apply(sort);
+    return sort;
   }
 
   private static boolean delivers(SparkPlan node, Seq<SortOrder> ordering) {

@@ -45,6 +45,8 @@ public final class TestSession implements AutoCloseable {
         .config("spark.sql.warehouse.dir", warehouse.toString())
         .config("spark.sql.ansi.enabled", true)
         .config("spark.sql.session.timeZone", "America/Los_Angeles")
+        // Tests feed the engine from rows, however little that gains.
+        .config("spark.gluten.go.fallbackOnCost", false)
         // The rest only makes small queries cheap.
         .config("spark.sql.shuffle.partitions", 3)
         .config("spark.buffer.pageSize", "1m")
