@@ -1,10 +1,11 @@
 package io.glutengo.arrow;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ArrowColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
-import org.apache.spark.sql.vectorized.ColumnarArray;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** Writes Spark's rows and vectors as Arrow batches for the engine, reusing its memory. */
@@ -71,22 +72,37 @@ public final class BatchWriter {
     return array;
   }
 
+  /** Tells whether a batch has Arrow vectors, which {@link #write} copies only to split them. */
+  public static boolean hasArrow(ColumnarBatch batch) {
+    return IntStream.range(0, batch.numCols())
+        .mapToObj(batch::column)
+        .anyMatch(vector -> vector instanceof ArrowVector || isSparksArrow(vector));
+  }
+
+  /** A subclass may show other values than its buffers have. */
+  private static boolean isSparksArrow(ColumnVector vector) {
+    return vector.getClass() == ArrowColumnVector.class;
+  }
+
   /**
-   * Returns the address of some rows of a batch, as an {@code ArrowArray}. Whole vectors that came
-   * from the engine are not copied, so the array is valid only as long as the batch.
+   * Returns the address of some rows of a batch, as an {@code ArrowArray}. It may point into the
+   * batch, and so is valid only as long as that.
    */
   public long write(ColumnarBatch batch, int from, int count) {
     reset();
     for (int i = 0; i < columns.length; i++) {
-      ColumnVector vector = batch.column(i);
-      if (vector instanceof ArrowVector arrow && arrow.length() == count) {
-        ArrayStruct.setChild(array, i, arrow.array());
-      } else {
-        columns[i].appendAll(new ColumnarArray(vector, from, count));
-        ArrayStruct.setChild(array, i, columns[i].finish());
-      }
+      ArrayStruct.setChild(array, i, write(columns[i], batch.column(i), from, count));
     }
     ArrayStruct.setCounts(array, count, 0);
     return array;
+  }
+
+  private static long write(ColumnWriter column, ColumnVector vector, int from, int count) {
+    if (vector instanceof ArrowVector arrow && arrow.length() == count) {
+      return arrow.array();
+    }
+    return from == 0 && isSparksArrow(vector)
+        ? ArrowJavaVectors.borrow(column, ((ArrowColumnVector) vector).getValueVector(), count)
+        : column.write(vector, from, count);
   }
 }

@@ -6,9 +6,12 @@ import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarArray;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.CalendarInterval;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -20,11 +23,12 @@ import org.apache.spark.unsafe.types.UTF8String;
 final class ColumnWriter {
   private static final int FIRST_CAPACITY = 512;
 
+  final Layout layout;
+  final DecimalType decimalType;
+  final ColumnWriter[] children;
+  final long array;
+
   private final BatchWriter batch;
-  private final Layout layout;
-  private final DecimalType decimalType;
-  private final ColumnWriter[] children;
-  private final long array;
 
   private int length;
   private int capacity;
@@ -107,7 +111,53 @@ final class ColumnWriter {
     Platform.putInt(null, addValue(4) + 4, end);
   }
 
-  void appendAll(ArrayData source) {
+  /** Writes some rows of a vector to an empty array, in bulk where Spark's own vectors allow. */
+  long write(ColumnVector source, int from, int count) {
+    if (source instanceof WritableColumnVector vector && isBulk(vector)) {
+      writeBulk(vector, from, count);
+    } else {
+      appendAll(new ColumnarArray(source, from, count));
+    }
+    return finish();
+  }
+
+  private boolean isBulk(WritableColumnVector vector) {
+    return layout.isNumber()
+        && !vector.hasDictionary()
+        && (decimalType == null || !DecimalType.is32BitDecimalType(decimalType));
+  }
+
+  private void writeBulk(WritableColumnVector source, int from, int count) {
+    // A vector that is all null may have no values at all.
+    while (length < count && source.isNullAt(from + length)) {
+      appendNull();
+    }
+    if (length == count) {
+      return;
+    }
+    while (capacity < count) {
+      grow();
+    }
+    long width = layout.bits / 8;
+    SparkVectors.copy(source, layout, from + length, count - length, values + width * length);
+    for (int row = length; row < count; row++) {
+      if (source.isNullAt(from + row)) {
+        // What Spark left under a null need not be a value of the type.
+        length = row;
+        appendNull();
+      }
+    }
+    length = count;
+  }
+
+  /** Writes Arrow's 16-byte decimals to an empty array of narrow ones, and marks no nulls. */
+  void writeLowWords(long decimals, int count) {
+    for (int row = 0; row < count; row++) {
+      Platform.putLong(null, addValue(8), Platform.getLong(null, decimals + 16L * row));
+    }
+  }
+
+  private void appendAll(ArrayData source) {
     for (int i = 0, count = source.numElements(); i < count; i++) {
       append(source, i);
     }

@@ -54,6 +54,14 @@ enum Layout {
     this.bits = bits;
   }
 
+  /** Tells whether a value is one of Java's primitive numbers. */
+  boolean isNumber() {
+    return switch (this) {
+      case BYTE, SHORT, INT, LONG, FLOAT, DOUBLE, NARROW_DECIMAL -> true;
+      default -> false;
+    };
+  }
+
   boolean hasBytes() {
     return this == STRING || this == BINARY;
   }

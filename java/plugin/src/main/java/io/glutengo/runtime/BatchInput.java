@@ -88,7 +88,7 @@ sealed interface BatchInput {
         batch = batches.next();
         remaining = batch.numRows();
       }
-      int count = Math.min(remaining, batchRows);
+      int count = BatchWriter.hasArrow(batch) ? remaining : Math.min(remaining, batchRows);
       long array = writer.write(batch, batch.numRows() - remaining, count);
       remaining -= count;
       return array;
