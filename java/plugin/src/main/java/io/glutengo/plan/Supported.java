@@ -21,8 +21,7 @@ public final class Supported {
   private static void column(Attribute column) {
     if (!SubstraitTypes.isSupported(column.dataType())) {
       throw new StaysOnSpark(
-          "the engine has no type %s, for the column %s"
-              .formatted(column.dataType().simpleString(), column.name()));
+          SubstraitTypes.objection(column.dataType()) + ", for the column " + column.name());
     }
   }
 

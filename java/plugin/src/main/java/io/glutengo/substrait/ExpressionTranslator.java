@@ -44,7 +44,7 @@ public final class ExpressionTranslator {
         Stream.concat(Stream.of(expression), Catalyst.tree(expression).filter(Catalyst::isColumn))
             .map(Expression::dataType)
             .filter(type -> !SubstraitTypes.isSupported(type))
-            .map(type -> "the engine has no type " + type.simpleString());
+            .map(SubstraitTypes::objection);
     return Stream.concat(obstacles, types).findFirst();
   }
 

@@ -20,6 +20,9 @@ import org.apache.spark.sql.types.YearMonthIntervalType;
 
 /** Which of Spark's types the engine has, and their Substrait form. */
 public final class SubstraitTypes {
+  /** How many arrays, maps and structs may enclose a value. It bounds the engine's recursion. */
+  public static final int MAX_DEPTH = 64;
+
   static final int MICROSECONDS = 6;
 
   private static final Map<DataType, String> SIMPLE_KINDS =
@@ -43,9 +46,21 @@ public final class SubstraitTypes {
 
   /** Returns whether the engine can carry columns of a type. */
   public static boolean isSupported(DataType type) {
+    return isSupported(type, MAX_DEPTH);
+  }
+
+  private static boolean isSupported(DataType type, int levels) {
     DataType stored = StorageTypes.of(type);
-    return !kind(stored).equals(NO_KIND)
-        && children(stored).stream().allMatch(SubstraitTypes::isSupported);
+    return levels >= 0
+        && !kind(stored).equals(NO_KIND)
+        && children(stored).stream().allMatch(child -> isSupported(child, levels - 1));
+  }
+
+  /** Returns why the engine cannot carry a type that is not supported. */
+  public static String objection(DataType type) {
+    return isSupported(type, Integer.MAX_VALUE)
+        ? "the engine has no type nested more than %d deep".formatted(MAX_DEPTH)
+        : "the engine has no type " + type.simpleString();
   }
 
   /**
