@@ -20,6 +20,10 @@ func (c *compiler) read(rel *pb.ReadRel, opts options) node {
 		return c.readBlocks(types, port)
 	case "range":
 		return c.readRange(types, port)
+	case "batches-to-cache":
+		return c.fillCache(types, port, opts["lz4Gain"].GetNumberValue())
+	case "cache":
+		return c.scanCache(types, port)
 	case "parquet":
 		return c.readParquet(rel, opts)
 	default:

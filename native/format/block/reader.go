@@ -41,6 +41,10 @@ func (r *Reader) Next() *vector.Batch {
 			return nil
 		}
 	}
+	return r.emit()
+}
+
+func (r *Reader) emit() *vector.Batch {
 	from := r.emitted
 	r.emitted = min(from+r.limits.Rows, r.table.Len)
 	return r.table.Slice(from, r.emitted)
@@ -53,10 +57,14 @@ func (r *Reader) decodeBlocks() {
 		if r.table.Len > 0 && (r.table.Len+h.rows > r.limits.Rows || footprint > r.limits.Bytes) {
 			return
 		}
-		r.fill(headerSize + h.size)
-		r.decoder.appendBlock(r.table, h, r.unread[headerSize:][:h.size])
-		r.unread = r.unread[headerSize+h.size:]
+		r.appendBlock(r.table, h)
 	}
+}
+
+func (r *Reader) appendBlock(table *vector.Table, h header) {
+	r.fill(headerSize + h.size)
+	r.decoder.appendBlock(table, h, r.unread[headerSize:][:h.size])
+	r.unread = r.unread[headerSize+h.size:]
 }
 
 // fill makes n bytes unread, or returns false if the stream ends with none. The buffer grows only as

@@ -1,6 +1,8 @@
 package io.glutengo;
 
 import io.glutengo.aggregate.HashAggregateExecTransformer;
+import io.glutengo.cache.CacheTransitions;
+import io.glutengo.cache.InMemoryTableScanExecTransformer;
 import io.glutengo.expand.ExpandExecTransformer;
 import io.glutengo.expand.GenerateExecTransformer;
 import io.glutengo.fallback.BatchSources;
@@ -56,6 +58,7 @@ import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
@@ -81,6 +84,10 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
                   Settings.FILE_SCAN,
                   FileSourceScanExecTransformer::offload),
               offload(BatchScanExec.class, Settings.BATCH_SCAN, BatchSources::explain),
+              offload(
+                  InMemoryTableScanExec.class,
+                  Settings.TABLE_CACHE,
+                  InMemoryTableScanExecTransformer::offload),
               offload(FilterExec.class, Settings.FILTER, FilterPushdown::offload),
               offload(ProjectExec.class, Settings.PROJECT, ProjectExecTransformer::offload),
               offload(ExpandExec.class, Settings.EXPAND, ExpandExecTransformer::offload),
@@ -166,6 +173,7 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
                 return new Pass("FixTransitions", session, GlutenGoExtensions::fixTransitions);
               }
             });
+    extensions.injectColumnar(session -> new CacheTransitions());
     return BoxedUnit.UNIT;
   }
 

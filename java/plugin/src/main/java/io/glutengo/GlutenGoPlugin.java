@@ -1,5 +1,6 @@
 package io.glutengo;
 
+import io.glutengo.cache.BlockCacheSerializer;
 import io.glutengo.memory.OffHeapSizing;
 import io.glutengo.runtime.EngineException;
 import io.glutengo.runtime.NativeLibrary;
@@ -43,6 +44,7 @@ public class GlutenGoPlugin implements SparkPlugin {
     if ((!spark.isLocal() || loadsLibrary())
         && OffHeapSizing.arrange(conf, spark.isLocal(), memoryIsAdjustable)) {
       addExtensions(conf);
+      conf.setIfMissing(BlockCacheSerializer.SETTING, BlockCacheSerializer.class.getName());
     } else {
       // The user may have named the extensions too.
       conf.set(Settings.ENABLED.key(), "false");

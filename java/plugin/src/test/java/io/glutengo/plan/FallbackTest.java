@@ -114,8 +114,6 @@ class FallbackTest {
     session.sql("CREATE TABLE sums USING parquet PARTITIONED BY (k) AS " + sums);
     assertEquals(9, session.sql(sums + " INTERSECT SELECT k, total FROM sums").count());
     assertEquals(1770, session.sql(sums).javaRDD().map(row -> row.getLong(1)).reduce(Long::sum));
-    SparkComparison.of(session.sql(sums).cache().where("total > 190").selectExpr("total + k"))
-        .allow("Scan")
-        .check();
+    SparkComparison.of(session.sql(sums).cache().where("total > 190").selectExpr("total + k")).check();
   }
 }
