@@ -496,6 +496,23 @@ class PipelineTest {
   }
 
   @Test
+  @Timeout(60)
+  void anotherThreadCanCloseItWhileItRuns() throws Throwable {
+    NativePlan plan = sorting(LONG, Map.of(Settings.SPILL_THRESHOLD.key(), "8m"));
+    var started = new CompletableFuture<Boolean>();
+    RowSource endless = longs(LongStream.iterate(0, i -> i + 1).peek(i -> started.complete(true)));
+    inTask(
+        () -> {
+          Pipeline pipeline = open(plan, endless);
+          CompletableFuture<Void> closed = started.thenRunAsync(pipeline::close);
+          assertThrows(TaskKilledException.class, pipeline::hasNext);
+          closed.get();
+          // The rows so far must not pass for all of them.
+          assertThrows(TaskKilledException.class, pipeline::hasNext);
+        });
+  }
+
+  @Test
   void closesWithItsTaskAndDumpsItself(@TempDir Path dumps) throws Throwable {
     NativePlan plan = sorting(LONG, Map.of(Settings.SAVE_DIRECTORY.key(), dumps.toString()));
     var metrics = new ArrayList<long[][]>();
