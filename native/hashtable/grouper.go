@@ -34,8 +34,9 @@ type Grouper struct {
 	values    []int64
 	packed    []uint64
 
-	rows   *rowTable
-	prober *rowProber
+	rows      *rowTable
+	prober    *rowProber
+	shortcuts *shortcuts // nil if all keys are words
 
 	ids, fresh []int32
 }
@@ -43,6 +44,9 @@ type Grouper struct {
 // NewGrouper returns a grouper with no keys.
 func NewGrouper(account *memory.Account, types []*vector.Type) *Grouper {
 	g := &Grouper{account: account, types: types, keys: newKeyTable(account, types), packing: account.Child()}
+	if slices.ContainsFunc(types, func(t *vector.Type) bool { return !isWord(t) }) {
+		g.shortcuts = newShortcuts(account, len(types))
+	}
 	if slices.ContainsFunc(types, isNested) {
 		g.stopPacking()
 		return g
@@ -103,7 +107,9 @@ func (g *Grouper) Insert(keys *vector.Batch) []int32 {
 	}
 	ids := g.ids[:keys.Len]
 	if g.rows != nil {
-		g.prober.find(g.rows, keys, ids, true)
+		if g.shortcuts == nil || !g.shortcuts.find(keys, ids, g.insertUnpacked) {
+			g.insertUnpacked(keys, ids)
+		}
 		return ids
 	}
 	fresh := g.insertPacked(g.packed[:keys.Len], g.Len())
@@ -111,6 +117,10 @@ func (g *Grouper) Insert(keys *vector.Batch) []int32 {
 		g.keys.Append(keys, fresh)
 	}
 	return ids
+}
+
+func (g *Grouper) insertUnpacked(keys *vector.Batch, ids []int32) {
+	g.prober.find(g.rows, keys, ids, true)
 }
 
 func (g *Grouper) stopPacking() {

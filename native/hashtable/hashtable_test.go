@@ -105,6 +105,38 @@ func TestGrouperStopsInterningManyStrings(t *testing.T) {
 	}
 }
 
+func TestGrouperTakesShortcutsOverJoinedColumns(t *testing.T) {
+	r, account := vectortest.NewRand(t), vectortest.NewAccount(t)
+	types := []*vector.Type{text, vector.Of(vector.Array, text), text, long}
+	var sides [2]*vector.Table
+	for i := range sides {
+		sides[i] = vector.NewTable(account, types)
+		sides[i].Append(vectortest.Batch(account, types, vectortest.RandomRows(r, types, 12)), nil)
+		sides[i].Freeze()
+	}
+	grouper, numbers := NewGrouper(account, types), map[string]int32{}
+	for round := range 300 {
+		keys, split := &vector.Batch{Len: 50}, round%3
+		for side, columns := range [][]*vector.Vector{sides[0].Columns[:split+1], sides[1].Columns[split+1:]} {
+			rows, absent := make([]int32, keys.Len), make([]bool, keys.Len)
+			for i := range rows {
+				rows[i], absent[i] = r.Int32N(12), round%5 == side && r.IntN(4) == 0
+			}
+			keys.Columns = append(keys.Columns, vector.NewSelector(account).SelectOrNull(columns, rows, absent)...)
+		}
+		ids := grouper.Insert(keys)
+		for i, row := range vectortest.Rows(keys) {
+			if id, seen := numbers[vectortest.Format(row)]; seen && id != ids[i] {
+				t.Fatalf("%v has the numbers %d and %d", row, id, ids[i])
+			}
+			numbers[vectortest.Format(row)] = ids[i]
+		}
+	}
+	if grouper.Len() != len(numbers) || len(grouper.shortcuts.byLayout) < 3 {
+		t.Fatalf("%d groups, want %d, by %d shortcuts", grouper.Len(), len(numbers), len(grouper.shortcuts.byLayout))
+	}
+}
+
 func TestIndexFindsExactlyTheRowsOfAKey(t *testing.T) {
 	forEachShape(t, func(t *testing.T, r *rand.Rand, types []*vector.Type, rows []vectortest.Row) {
 		account, built := vectortest.NewAccount(t), rows[:len(rows)*3/4]

@@ -4,6 +4,8 @@ package kernel
 const maxRegisterMarks = 256
 
 // markedLanes has, for each mask of eight lanes, the numbers of the set ones, a byte each.
+//
+//nolint:unused // The assembly reads it.
 var markedLanes = func() (lanes [256]uint64) {
 	for mask := range lanes {
 		for lane := 7; lane >= 0; lane-- {

@@ -44,7 +44,6 @@ SELECT collect_set(id / 4 - 9), collect_set(CAST(shiftleft(1L, CAST(id AS INT)) 
   collect_set(CAST(id * id * 99991 / 8 AS DECIMAL(15,3))) FROM t;
 -- A field or an element has its own rules for nulls and padding.
 SELECT collect_set(struct(c_bool, c_tiny, c_float, c_wide, c_bytes, c_day, NULL, c_list)) FROM t;
--- allow: JVM expression
 SELECT collect_set(array(c_wide, NULL)), collect_set(array(c_small, NULL)), collect_set(array(c_record)), collect_set(array(c_bool)) FROM t;
 -- Scala sizes a set's table for the largest part that is merged into it.
 CREATE TABLE parts USING parquet AS SELECT id % 2 AS k, id * 37 AS n FROM range(0, 200, 1, 2);

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
@@ -98,7 +99,7 @@ class PipelineTest {
   private static TestSession session;
   private static SparkSession spark;
   private static Executable work;
-  private static Throwable failure;
+  private static final AtomicReference<Throwable> FAILURE = new AtomicReference<>();
 
   /** One of Spark's operators, which takes all the memory that the task can get. */
   private static final class Rival extends MemoryConsumer {
@@ -129,8 +130,8 @@ class PipelineTest {
   /** Runs assertions in a task, which shares this JVM, and checks that it gave all memory back. */
   private static void inTask(Executable assertions) throws Throwable {
     work = assertions;
-    failure = null;
     oneTask().foreach(ignored -> runWork());
+    Throwable failure = FAILURE.getAndSet(null);
     if (failure != null) {
       throw failure;
     }
@@ -145,7 +146,7 @@ class PipelineTest {
     try {
       work.execute();
     } catch (Throwable thrown) {
-      failure = thrown;
+      FAILURE.set(thrown);
     }
   }
 
