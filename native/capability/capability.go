@@ -40,6 +40,9 @@ const (
 
 	// Literal, added to an argument's set, demands that the argument be a literal.
 	Literal Kinds = 1 << 31
+	// Carried is Any for an argument whose values are only moved or tested for null. It also takes the types
+	// that the engine stores without knowing their meaning, such as variants and collated strings.
+	Carried Kinds = Any | 1<<30
 )
 
 // Of returns the set of the given kinds.
@@ -54,6 +57,9 @@ func Of(kinds ...vector.Kind) (set Kinds) {
 func (k Kinds) Has(kind vector.Kind) bool { return k&Of(kind) != 0 }
 
 func (k Kinds) String() string {
+	if k == Carried {
+		return "carried"
+	}
 	var names []string
 	for _, kind := range vector.Kinds() {
 		if k.Has(kind) {
@@ -67,7 +73,7 @@ func (k Kinds) String() string {
 }
 
 // A Signature is one form of a function or an aggregate. A name may have several. The plugin never
-// matches one to strings of a collation other than the binary one.
+// matches one to strings of a collation other than the binary one, but in a Carried argument.
 type Signature struct {
 	// Name is that of the Catalyst class, or "Class.method" for a StaticInvoke.
 	Name      string
@@ -107,10 +113,14 @@ func (s *Signature) Accepts(arguments []*vector.Type) bool {
 
 // Results returns the set of the result.
 func (s *Signature) Results() Kinds {
-	if s.Result == 0 {
+	switch {
+	case s.Result != 0:
+		return s.Result
+	case s.Argument(0) == Carried:
+		return Carried
+	default:
 		return Any
 	}
-	return s.Result
 }
 
 // Table is all that the engine supports.

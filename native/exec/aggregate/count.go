@@ -11,7 +11,7 @@ import (
 )
 
 func init() {
-	register(capability.Signature{Name: "Count", Arguments: []capability.Kinds{capability.Any}, Variadic: true},
+	register(capability.Signature{Name: "Count", Arguments: []capability.Kinds{capability.Carried}, Variadic: true},
 		func(g *groups, call Call) []bufferWriter { return []bufferWriter{countOf(g, call, call.Arguments)} })
 }
 

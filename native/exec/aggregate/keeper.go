@@ -12,7 +12,7 @@ import (
 
 func init() {
 	for _, name := range []string{"First", "Last"} {
-		register(capability.Signature{Name: name, Arguments: []capability.Kinds{capability.Any}, Options: []string{"ignoreNulls"}},
+		register(capability.Signature{Name: name, Arguments: []capability.Kinds{capability.Carried}, Options: []string{"ignoreNulls"}},
 			func(g *groups, call Call) []bufferWriter {
 				s := call.source(0)
 				if s.withNulls = call.Merge || call.Options["ignoreNulls"] != "true"; call.Merge {

@@ -89,7 +89,7 @@ func (s *Spec) orderColumns() (columns []int) {
 // Signatures returns the functions, for the capability table.
 func Signatures() []capability.Signature {
 	number, nulls := capability.Int32|capability.Literal, []string{"ignoreNulls"}
-	keys, shifted := []capability.Kinds{capability.Any}, []capability.Kinds{capability.Any, number, capability.Any}
+	keys, shifted := []capability.Kinds{capability.Any}, []capability.Kinds{capability.Carried, number, capability.Carried}
 	return append([]capability.Signature{
 		{Name: rowNumber},
 		{Name: rank, Arguments: keys, Variadic: true},
@@ -99,7 +99,7 @@ func Signatures() []capability.Signature {
 		{Name: nTile, Arguments: []capability.Kinds{number}},
 		{Name: "Lead", Arguments: shifted, Options: nulls},
 		{Name: "Lag", Arguments: shifted, Options: nulls},
-		{Name: "NthValue", Arguments: []capability.Kinds{capability.Any, number}, Options: nulls},
+		{Name: "NthValue", Arguments: []capability.Kinds{capability.Carried, number}, Options: nulls},
 	}, aggregate.SlidingSignatures()...)
 }
 

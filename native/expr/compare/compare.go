@@ -12,7 +12,7 @@ import (
 
 // Functions returns the family.
 func Functions() []expr.Function {
-	const atomic, anything = capability.Atomic, capability.Any
+	const atomic = capability.Atomic
 	return []expr.Function{
 		expr.Define("EqualTo", bindEqualTo, atomic, atomic).Cheap(),
 		expr.Define("LessThan", bindOrder(0, 1, true), atomic, atomic).Cheap(),
@@ -25,8 +25,8 @@ func Functions() []expr.Function {
 		expr.Define("Least", bindExtreme(false), atomic, atomic).Repeating().WithNulls(expr.KernelSeesNulls),
 		expr.Define("Greatest", bindExtreme(true), atomic, atomic).Repeating().WithNulls(expr.KernelSeesNulls),
 		expr.Define("Not", expr.Always(not), capability.Bool).Cheap(),
-		expr.Define("IsNull", bindNullTest(true), anything).WithNulls(expr.KernelSeesNulls).Cheap(),
-		expr.Define("IsNotNull", bindNullTest(false), anything).WithNulls(expr.KernelSeesNulls).Cheap(),
+		expr.Define("IsNull", bindNullTest(true), capability.Carried).WithNulls(expr.KernelSeesNulls).Cheap(),
+		expr.Define("IsNotNull", bindNullTest(false), capability.Carried).WithNulls(expr.KernelSeesNulls).Cheap(),
 		expr.Define("IsNaN", bindIsNaN, capability.Floats).WithNulls(expr.KernelSeesNulls),
 	}
 }

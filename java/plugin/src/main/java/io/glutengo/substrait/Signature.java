@@ -18,6 +18,7 @@ record Signature(
   /** The types that an argument or a result may have. */
   record Kinds(Set<String> names, boolean onlyLiterals) {
     private static final String LITERAL = "literal:";
+    private static final String CARRIED = "carried";
 
     static Kinds parse(String text) {
       return new Kinds(Set.of(text.replace(LITERAL, "").split("\\|")), text.startsWith(LITERAL));
@@ -25,6 +26,9 @@ record Signature(
 
     boolean admits(Expression value) {
       DataType type = value.dataType();
+      if (names.contains(CARRIED)) {
+        return SubstraitTypes.isSupported(type);
+      }
       return names.contains(SubstraitTypes.kind(type))
           && SubstraitTypes.isUnderstood(type)
           && (!onlyLiterals || Catalyst.becomesLiteral(value));
