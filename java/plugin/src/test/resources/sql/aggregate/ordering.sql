@@ -5,5 +5,4 @@ CREATE TABLE t USING parquet AS SELECT (id * 37) % 23 AS k, concat('name ', id) 
 SELECT k, max(s) FROM (SELECT /*+ REPARTITION(1) */ * FROM t) GROUP BY k ORDER BY k;
 -- order: exact
 SELECT k, max(s) FROM t GROUP BY k SORT BY k;
--- allow: SortMergeJoin
 SELECT /*+ MERGE(a) */ * FROM (SELECT k, max(s) FROM t GROUP BY k) a JOIN t USING (k);

@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.optimizer.BuildRight$;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
+import org.apache.spark.sql.catalyst.plans.LeftExistence;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
@@ -28,7 +29,10 @@ final class BuildSides {
         return side(left);
       }
     }
-    return side(bytes(join.left()) < bytes(join.right()));
+    // A left row that probes stops at its first match, and one in the table meets every candidate.
+    boolean stopsEarly =
+        join.condition().isDefined() && LeftExistence.unapply(join.joinType()).isDefined();
+    return side(bytes(join.left()) * (stopsEarly ? 2 : 1) < bytes(join.right()));
   }
 
   /** Returns the side whose rows Spark's merge join holds while it streams the other. */
