@@ -27,7 +27,7 @@ func init() {
 				}
 				return []bufferWriter{keeperOf(g, s, keepRule{byValue: true, direction: d}, s.column).writer(0)}
 			})
-		register(capability.Signature{Name: name + "By", Arguments: []capability.Kinds{capability.Any, capability.Any}},
+		register(capability.Signature{Name: name + "By", Arguments: []capability.Kinds{capability.Carried, capability.Any}},
 			func(g *groups, call Call) []bufferWriter {
 				rule := keepRule{byValue: true, direction: d, tiesGoToLater: true}
 				k := keeperOf(g, call.source(1), rule, call.Arguments[1], call.Arguments[0])

@@ -28,7 +28,7 @@ class EveryTypeTest {
           "SELECT /*+ REPARTITION(2) */ *, EACH(# IS NULL) FROM t",
           "SELECT * FROM t ORDER BY -id LIMIT 150 OFFSET 2",
           "SELECT * FROM t UNPIVOT (n FOR source IN (id, long))",
-          "SELECT id % 99, EACH(first(#), last(#, true), count(#)) FROM t WHERE id < 99 GROUP BY 1",
+          "SELECT EACH(last(#, true), max_by(#, id), count(#)) FROM t GROUP BY id",
           "SELECT EACH(lag(#) OVER w) FROM t WINDOW w AS (PARTITION BY id % 2 ORDER BY id)",
           "SELECT * FROM (SELECT *, rank() OVER (PARTITION BY bool ORDER BY id) r FROM t) WHERE r < 80",
           "SELECT /*+ BROADCAST(b) */ b.* FROM t a LEFT JOIN t b ON a.id = b.id + 9",

@@ -58,7 +58,8 @@ class ReferenceTest {
 
     ## Operators
 
-    Any other operator runs on Spark. So does one of these whose switch is `false`.
+    Any other operator runs on Spark. So does one of these whose switch is `false`. A `BatchScanExec` always runs in the JVM,
+    and its switch says whether [the engine reads its batches](fallback.md#other-sources).
 
     | Spark's operator | Switch |
     |---|---|
@@ -66,7 +67,7 @@ class ReferenceTest {
     ## Types
 
     An operator whose key has a type that is only carried stays on Spark. `char` and `varchar` are strings, and a
-    user-defined type is carried.
+    user-defined type is carried. A type nested more than %d deep is not.
 
     | Type | Carried | As a key |
     |---|---|---|
@@ -87,7 +88,7 @@ class ReferenceTest {
     |---|---|
     %s\
     """
-        .formatted(operators(), types(), settings(), functions());
+        .formatted(operators(), SubstraitTypes.MAX_DEPTH, types(), settings(), functions());
   }
 
   private static String operators() {

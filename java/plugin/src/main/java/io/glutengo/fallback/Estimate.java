@@ -41,7 +41,7 @@ final class Estimate {
 
   /** Adds a node and those below it, and returns how many rows it yields. */
   private double add(SparkPlan node) {
-    double rows = node.children().isEmpty() ? 1 : 0;
+    double rows = node.children().isEmpty() && !isEmpty(node) ? 1 : 0;
     for (SparkPlan child : Scala.list(node.children())) {
       if (!(child instanceof BroadcastExchangeLike || child instanceof BroadcastQueryStageExec)) {
         double childRows = Stage.isInput(child) ? 1 : add(child);
@@ -54,6 +54,11 @@ final class Estimate {
       fallbacks += node.children().isEmpty() ? 1 : 0;
     }
     return rows * Costs.fanOut(node);
+  }
+
+  /** What AQE leaves of an empty stage costs nothing to convert. */
+  private static boolean isEmpty(SparkPlan leaf) {
+    return leaf.logicalLink().exists(logical -> logical.maxRows().contains(0L));
   }
 
   private void addEdge(SparkPlan child, double rows, Form wanted) {

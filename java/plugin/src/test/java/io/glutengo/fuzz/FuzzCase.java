@@ -9,6 +9,7 @@ import io.glutengo.testing.Variant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.spark.SparkThrowable;
 
 /** One random query under random settings. */
@@ -24,11 +25,17 @@ final class FuzzCase {
     "before it has a plan"
   };
 
-  private static final List<String> SWITCHES =
-      Settings.all().stream()
-          .filter(setting -> setting.key().startsWith("spark.gluten.sql.columnar."))
-          .filter(setting -> setting.fallback().equals(true))
-          .map(setting -> setting.key())
+  /** The settings that keep some operators on Spark. */
+  private static final List<Map.Entry<String, String>> SWITCHES =
+      Stream.concat(
+              Settings.all().stream()
+                  .filter(setting -> setting.key().startsWith("spark.gluten.sql.columnar."))
+                  .filter(setting -> setting.fallback().equals(true))
+                  .map(setting -> Map.entry(setting.key(), "false")),
+              Stream.of(
+                  Map.entry(Settings.FALLBACK_ON_COST.key(), "true"),
+                  Map.entry(Settings.STAGE_FALLBACK_THRESHOLD.key(), "1"),
+                  Map.entry(Settings.QUERY_FALLBACK_THRESHOLD.key(), "1")))
           .toList();
 
   private final List<RandomTable> tables;
@@ -54,7 +61,7 @@ final class FuzzCase {
       }
     }
     if (dice.oneIn(3)) {
-      dice.several(1, 3, () -> dice.pick(SWITCHES)).forEach(key -> settings.put(key, "false"));
+      dice.several(1, 3, () -> dice.pick(SWITCHES)).forEach(s -> settings.put(s.getKey(), s.getValue()));
     }
   }
 
@@ -70,7 +77,7 @@ final class FuzzCase {
 
   private SparkComparison comparison(TestSession session) {
     var comparison = SparkComparison.of(session.sql(query)).whereSparkFails(this::mayDiffer);
-    if (SWITCHES.stream().anyMatch(settings::containsKey)) {
+    if (SWITCHES.stream().anyMatch(settings.entrySet()::contains)) {
       return comparison.allowAnyPlan();
     }
     if (expressions.callsJvm()) {
