@@ -63,7 +63,7 @@ func (p *Pipeline) OnClose(cleanup func()) { p.cleanups = append(p.cleanups, cle
 // Close frees all that the operators hold, and completes the metrics. Closing again does nothing.
 func (p *Pipeline) Close() (err error) {
 	for _, env := range p.envs {
-		env.Memory.ForbidSpill()
+		env.Memory.EndSpilling()
 	}
 	for _, cleanup := range slices.Backward(p.cleanups) {
 		err = errors.Join(err, fault.Catch(cleanup))

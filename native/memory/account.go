@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/invariants"
 )
 
@@ -24,6 +25,7 @@ type Account struct {
 
 	spillMu sync.Mutex
 	spill   func()
+	failure error // of a spill, which may have left its operator's state half written
 }
 
 // Child returns an account whose bytes count towards a's but can be freed apart from them.
@@ -56,19 +58,27 @@ func (a *Account) AllowSpill(spill func()) {
 	a.spill = spill
 }
 
-// ForbidSpill waits for a running spill and prevents further ones.
-func (a *Account) ForbidSpill() { a.AllowSpill(nil) }
+// ForbidSpill waits for a running spill and prevents further ones. It raises the failure of any spill,
+// because whoever asked for the memory may have caught that and gone on.
+func (a *Account) ForbidSpill() {
+	a.EndSpilling()
+	fault.Check(a.failure)
+}
+
+// EndSpilling is ForbidSpill for an operator that will not run again. It raises nothing.
+func (a *Account) EndSpilling() { a.AllowSpill(nil) }
 
 func (a *Account) spillIfIdle() int64 {
 	if !a.spillMu.TryLock() {
 		return 0
 	}
 	defer a.spillMu.Unlock()
-	if a.spill == nil {
+	if a.spill == nil || a.failure != nil {
 		return 0
 	}
 	before := a.Used()
-	a.spill()
+	a.failure = fault.Catch(a.spill)
+	fault.Check(a.failure)
 	return max(before-a.Used(), 0)
 }
 
@@ -125,7 +135,7 @@ func (a *Account) FreeAll() {
 
 // Close frees everything and ends the account.
 func (a *Account) Close() {
-	a.ForbidSpill()
+	a.EndSpilling()
 	a.FreeAll()
 	isThis := func(other *Account) bool { return other == a }
 	if a.parent != nil {

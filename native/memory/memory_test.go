@@ -81,3 +81,22 @@ func TestAnOpenAccountIsALeak(t *testing.T) {
 		t.Fatalf("got %v with %d bytes in use", err, pool.Used())
 	}
 }
+
+// Spark's hash maps catch an out-of-memory error, also one from a spill that they caused, and go on.
+func TestAFailedSpillFailsItsOperator(t *testing.T) {
+	pool := NewPool(&FixedBudget{Limit: 64 << 20})
+	account := pool.NewAccount("test")
+	defer account.Close()
+	full, spills := errors.New("the disk is full"), 0
+	account.AllowSpill(func() {
+		spills++
+		fault.Raise(full)
+	})
+	if err := fault.Catch(func() { pool.Spill(1) }); !errors.Is(err, full) {
+		t.Fatalf("the request for memory gave %v", err)
+	}
+	_ = fault.Catch(func() { pool.Spill(1) })
+	if err := fault.Catch(account.ForbidSpill); !errors.Is(err, full) || spills != 1 {
+		t.Fatalf("the operator resumed with %v after %d spills", err, spills)
+	}
+}
