@@ -13,14 +13,17 @@ import (
 // can move whole words and vectors.
 const Slack = 64
 
-// An Account owns allocations and frees them together. One operator uses it, from one thread at a time.
+// An Account owns allocations and frees them together. One operator uses it, and that operator's spill
+// may allocate and free on another thread meanwhile.
 type Account struct {
-	pool     *Pool
-	name     string
-	parent   *Account
+	pool   *Pool
+	name   string
+	parent *Account
+	used   atomic.Int64 // includes the children's
+
+	// The pool's lock guards these.
 	children []*Account
 	blocks   map[uintptr][]byte
-	used     atomic.Int64 // includes the children's
 	peak     int64
 
 	spillMu sync.Mutex
@@ -31,6 +34,8 @@ type Account struct {
 // Child returns an account whose bytes count towards a's but can be freed apart from them.
 func (a *Account) Child() *Account {
 	child := &Account{pool: a.pool, name: a.name, parent: a}
+	a.pool.mu.Lock()
+	defer a.pool.mu.Unlock()
 	a.children = append(a.children, child)
 	return child
 }
@@ -92,24 +97,37 @@ func (a *Account) allocate(size int) []byte {
 	size = roundUp(size+Slack, alignment)
 	a.pool.charge(int64(size), a.name)
 	block := processHeap.allocate(size)
-	a.record(int64(size))
-	if a.blocks == nil {
-		a.blocks = map[uintptr][]byte{}
-	}
-	a.blocks[address(block)] = block
+	a.own(block)
 	scramble(block)
 	return block[: size-Slack : size-Slack]
 }
 
-func (a *Account) free(start uintptr) {
+func (a *Account) own(block []byte) {
+	a.pool.mu.Lock()
+	defer a.pool.mu.Unlock()
+	if a.blocks == nil {
+		a.blocks = map[uintptr][]byte{}
+	}
+	a.blocks[address(block)] = block
+	a.record(int64(len(block)))
+}
+
+func (a *Account) disown(start uintptr) []byte {
+	a.pool.mu.Lock()
+	defer a.pool.mu.Unlock()
 	block, owned := a.blocks[start]
 	if !owned {
 		panic("memory: " + a.name + " freed a block that it does not own")
 	}
 	delete(a.blocks, start)
+	a.record(-int64(len(block)))
+	return block
+}
+
+func (a *Account) free(start uintptr) {
+	block := a.disown(start)
 	scramble(block)
 	processHeap.release(block)
-	a.record(-int64(len(block)))
 	a.pool.credit(int64(len(block)))
 }
 
@@ -124,6 +142,7 @@ func scramble(block []byte) {
 }
 
 // FreeAll frees every allocation, and closes the children. The account stays usable.
+// No other thread may be using it.
 func (a *Account) FreeAll() {
 	for len(a.children) > 0 {
 		a.children[len(a.children)-1].Close()
@@ -138,11 +157,11 @@ func (a *Account) Close() {
 	a.EndSpilling()
 	a.FreeAll()
 	isThis := func(other *Account) bool { return other == a }
+	a.pool.mu.Lock()
+	defer a.pool.mu.Unlock()
 	if a.parent != nil {
 		a.parent.children = slices.DeleteFunc(a.parent.children, isThis)
 		return
 	}
-	a.pool.mu.Lock()
-	defer a.pool.mu.Unlock()
 	a.pool.accounts = slices.DeleteFunc(a.pool.accounts, isThis)
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gluten-go/gluten-go/native/fault"
@@ -98,5 +99,27 @@ func TestAFailedSpillFailsItsOperator(t *testing.T) {
 	_ = fault.Catch(func() { pool.Spill(1) })
 	if err := fault.Catch(account.ForbidSpill); !errors.Is(err, full) || spills != 1 {
 		t.Fatalf("the operator resumed with %v after %d spills", err, spills)
+	}
+}
+
+// An operator that reads its own spill file allocates while it may be made to spill.
+func TestASpillMayAllocateBesideItsOperator(t *testing.T) {
+	pool := NewPool(&FixedBudget{Limit: 64 << 20})
+	account := pool.NewAccount("test")
+	defer account.Close()
+	churn := func() {
+		for range 20_000 {
+			child := account.Child()
+			Make[byte](child, 1)
+			Free(account, Make[byte](account, 1))
+			child.Close()
+		}
+	}
+	account.AllowSpill(churn)
+	var spilling sync.WaitGroup
+	spilling.Go(func() { pool.Spill(64 << 20) })
+	churn()
+	if spilling.Wait(); account.Used() != 0 || len(account.children) != 0 {
+		t.Fatalf("%d bytes and %d children are left", account.Used(), len(account.children))
 	}
 }
