@@ -27,9 +27,10 @@ func WideDecimals(c *Call, i int) []kernel.Int128 {
 	return wide
 }
 
-// SetDecimals makes the result these unscaled values, as int64s if all fit.
+// SetDecimals makes the result these unscaled values, as int64s if all fit. In a type that is never wide,
+// only a null row can hold one that does not.
 func SetDecimals(c *Call, values []kernel.Int128) {
-	if allNarrow(values) {
+	if !c.Type.MayBeWide() || allNarrow(values) {
 		narrowAll(Results[int64](c), values)
 	} else {
 		copy(vector.Start[kernel.Int128](c.Out, c.Len), values)
