@@ -56,7 +56,7 @@ func Java_io_glutengo_runtime_Engine_openTask(env *C.JNIEnv, engine C.jclass, ex
 func Java_io_glutengo_runtime_Engine_spill(env *C.JNIEnv, engine C.jclass, handle, wanted C.jlong) (freed C.jlong) {
 	guard(env, engine, func() {
 		if t, open := tasks.find(int64(handle)); open {
-			freed = C.jlong(t.pool.Spill(int64(wanted)))
+			freed = C.jlong(t.spill(int64(wanted)))
 		}
 	})
 	return freed

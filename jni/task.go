@@ -1,6 +1,8 @@
 package main
 
 import (
+	"sync"
+
 	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/memory"
 )
@@ -27,6 +29,8 @@ type task struct {
 	execution *budget
 	storage   object
 	pool      *memory.Pool
+	// open is read-locked by requests to spill, which any thread may make, and locked for good by close.
+	open sync.RWMutex
 }
 
 func newTask(execution, storage object) *task {
@@ -35,8 +39,17 @@ func newTask(execution, storage object) *task {
 	return t
 }
 
+func (t *task) spill(wanted int64) (freed int64) {
+	if !t.open.TryRLock() {
+		return 0
+	}
+	defer t.open.RUnlock()
+	return t.pool.Spill(wanted)
+}
+
 // close raises if memory leaked.
 func (t *task) close() {
+	t.open.Lock()
 	defer releaseDroppedThrowables()
 	defer t.storage.release()
 	defer t.execution.Close()
