@@ -15,6 +15,7 @@ const (
 	cancellationPeriod = 100 * time.Millisecond
 	// refusalLifetime keeps the tasks of a stage from each trying a build that does not fit.
 	refusalLifetime = 2 * time.Second
+	accountName     = "broadcast table"
 )
 
 // A Budget pays for one value, and is closed when the value is freed.
@@ -113,7 +114,7 @@ func (r *Registry) build(e *entry, request Request) {
 	err := fault.Catch(func() {
 		budget := request.OpenBudget()
 		pool := memory.NewPool(budget)
-		account := pool.NewAccount("broadcast table")
+		account := pool.NewAccount(accountName)
 		free = func() int64 {
 			defer budget.Close()
 			bytes := account.Used()
@@ -129,8 +130,7 @@ func (r *Registry) build(e *entry, request Request) {
 		e.free = free
 		return
 	}
-	coded, isCoded := errors.AsType[*fault.Error](err)
-	if e.failed = err != nil && (!isCoded || coded.Code != fault.OutOfMemory); e.failed {
+	if e.failed = err != nil && !isRefusal(err); e.failed {
 		r.mu.Lock()
 		delete(r.entries, request.Key)
 		r.mu.Unlock()
@@ -139,6 +139,12 @@ func (r *Registry) build(e *entry, request Request) {
 	if e.failed {
 		fault.Raise(err)
 	}
+}
+
+// isRefusal tells a value that outgrew its budget from a task that ran out of its own memory, and cannot go on.
+func isRefusal(err error) bool {
+	coded, isCoded := errors.AsType[*fault.Error](err)
+	return isCoded && coded.Code == fault.OutOfMemory && coded.Subject == accountName
 }
 
 // EvictIdle frees the values that have had no lease for the given time, and returns their bytes.
