@@ -67,13 +67,13 @@ class JoinPlanningTest {
   @Test
   void keepsSortMergeJoinsWhenAsked() {
     set(Settings.FORCE_SHUFFLED_HASH_JOIN.key(), "false");
-    run("SELECT * FROM big JOIN small USING (k)", "SortMergeJoin");
+    only(run("SELECT * FROM big JOIN small USING (k)"), SortMergeJoinExecTransformer.class);
   }
 
   @Test
   void neverLeavesSparkAHashJoinThatCannotSpill() {
     set(Settings.SHUFFLED_HASH_JOIN.key(), "false");
-    run("SELECT * FROM big JOIN small USING (k)", "SortMergeJoin");
+    only(run("SELECT * FROM big JOIN small USING (k)"), SortMergeJoinExecTransformer.class);
   }
 
   @Test

@@ -30,8 +30,7 @@ class FallbackTest {
           Settings.HASH_AGGREGATE,
           Settings.SORT,
           Settings.SHUFFLE,
-          Settings.BROADCAST_JOIN,
-          Settings.SHUFFLED_HASH_JOIN);
+          Settings.BROADCAST_JOIN);
   private static final String EVERY_OPERATOR =
       """
       SELECT /*+ BROADCAST(b) */ a.k, max(b.s), avg(c.d + 1), count(DISTINCT a.id)
@@ -57,10 +56,8 @@ class FallbackTest {
   @Test
   void eachSwitchKeepsItsOperatorOnSparkAndSaysSo() {
     for (Setting<Boolean> operator : SWITCHES) {
-      String reason =
-          operator.equals(Settings.SHUFFLED_HASH_JOIN) ? "SortMergeJoin" : operator.key();
       SparkComparison.of(session.sql(EVERY_OPERATOR))
-          .allow(reason)
+          .allow(operator.key())
           .check(List.of(new Variant(operator.key(), Map.of(operator.key(), "false"))));
     }
   }
@@ -114,6 +111,7 @@ class FallbackTest {
     session.sql("CREATE TABLE sums USING parquet PARTITIONED BY (k) AS " + sums);
     assertEquals(9, session.sql(sums + " INTERSECT SELECT k, total FROM sums").count());
     assertEquals(1770, session.sql(sums).javaRDD().map(row -> row.getLong(1)).reduce(Long::sum));
-    SparkComparison.of(session.sql(sums).cache().where("total > 190").selectExpr("total + k")).check();
+    SparkComparison.of(session.sql(sums).cache().where("total > 190").selectExpr("total + k"))
+        .check();
   }
 }
