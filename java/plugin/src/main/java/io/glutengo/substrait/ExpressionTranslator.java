@@ -95,7 +95,17 @@ public final class ExpressionTranslator {
 
   /** Translates a supported expression over the input's columns. Its subqueries must have run. */
   public io.substrait.proto.Expression translate(Expression expression, List<Attribute> input) {
-    return node(Catalyst.inlineSubqueries(expression), input);
+    return node(withNullsOf(input, Catalyst.inlineSubqueries(expression)), input);
+  }
+
+  /** Spark binds an attribute by its input's nullability, since the attribute's can be stale. */
+  private static Expression withNullsOf(List<Attribute> input, Expression expression) {
+    if (expression instanceof Attribute column) {
+      return !column.nullable() && input.get(position(column, input)).nullable()
+          ? column.withNullability(true)
+          : column;
+    }
+    return Catalyst.mapChildren(expression, child -> withNullsOf(input, child));
   }
 
   /**
