@@ -1,5 +1,6 @@
 package io.glutengo.plan;
 
+import io.glutengo.substrait.SubstraitTypes;
 import io.substrait.proto.ProjectRel;
 import io.substrait.proto.Rel;
 import java.util.ArrayList;
@@ -62,7 +63,8 @@ public final class Projection {
       values.forEach(value -> equivalents.addExprTree(value, equivalents.addExprTree$default$2()));
       for (Expression repeated : Scala.<Expression>list(equivalents.getCommonSubexpressions())) {
         // The engine shares no UDF's result, so this would be one more call.
-        if (!repeated.exists(UserDefinedExpression.class::isInstance)) {
+        if (!repeated.exists(UserDefinedExpression.class::isInstance)
+            && SubstraitTypes.isSupported(repeated.dataType())) {
           column(repeated);
         }
       }
