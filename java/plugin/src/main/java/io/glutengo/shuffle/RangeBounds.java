@@ -43,9 +43,9 @@ final class RangeBounds {
     }
     double wanted = Math.min((double) samplesPerPartition * partitions, LARGEST_SAMPLE);
     var candidates = new ArrayBuffer<Tuple2<InternalRow, Object>>();
-    for (Tuple2<Long, UnsafeRow[]> sample : sampleInProportion(keys, columns, wanted)) {
+    for (Tuple2<Long, InternalRow[]> sample : sampleInProportion(keys, columns, wanted)) {
       float weight = (float) sample._1() / sample._2().length;
-      for (UnsafeRow row : sample._2()) {
+      for (InternalRow row : sample._2()) {
         candidates.$plus$eq(new Tuple2<>(row, weight));
       }
     }
@@ -59,27 +59,27 @@ final class RangeBounds {
   }
 
   /** Returns each partition's row count and sample. One far above its share is sampled again. */
-  private static List<Tuple2<Long, UnsafeRow[]>> sampleInProportion(
+  private static List<Tuple2<Long, InternalRow[]>> sampleInProportion(
       RDD<ColumnarBatch> keys, List<Expression> columns, double wanted) {
     int[] all = IntStream.range(0, keys.getNumPartitions()).toArray();
     int share = (int) Math.ceil(OVERSAMPLING * wanted / all.length);
     var sizes = new int[all.length];
     Arrays.fill(sizes, share);
-    List<Tuple2<Long, UnsafeRow[]>> samples = sample(keys, columns, sizes, all);
+    List<Tuple2<Long, InternalRow[]>> samples = sample(keys, columns, sizes, all);
 
     double fraction = Math.min(wanted / samples.stream().mapToLong(Tuple2::_1).sum(), 1);
     Arrays.setAll(sizes, i -> (int) Math.ceil(fraction * samples.get(i)._1()));
     int[] large = Arrays.stream(all).filter(i -> sizes[i] > share).toArray();
-    Iterator<Tuple2<Long, UnsafeRow[]>> again = sample(keys, columns, sizes, large).iterator();
+    Iterator<Tuple2<Long, InternalRow[]>> again = sample(keys, columns, sizes, large).iterator();
     for (int partition : large) {
       samples.set(partition, again.next());
     }
     return samples;
   }
 
-  private static List<Tuple2<Long, UnsafeRow[]>> sample(
+  private static List<Tuple2<Long, InternalRow[]>> sample(
       RDD<ColumnarBatch> keys, List<Expression> columns, int[] sizes, int[] partitions) {
-    var samples = new ArrayList<Tuple2<Long, UnsafeRow[]>>();
+    var samples = new ArrayList<Tuple2<Long, InternalRow[]>>();
     if (partitions.length > 0) {
       var job =
           keys.toJavaRDD()
@@ -93,7 +93,7 @@ final class RangeBounds {
   }
 
   /** Li's Algorithm L, which draws how many rows to skip and so never touches them. */
-  private static Tuple2<Long, UnsafeRow[]> reservoir(
+  private static Tuple2<Long, InternalRow[]> reservoir(
       Iterator<ColumnarBatch> batches, List<Expression> columns, int size, long seed) {
     UnsafeProjection toRow = InterpretedUnsafeProjection.createProjection(Scala.seq(columns));
     var random = new SplittableRandom(seed);
@@ -117,6 +117,7 @@ final class RangeBounds {
       }
       seen += batch.numRows();
     }
-    return new Tuple2<>(seen, rows.toArray(UnsafeRow[]::new));
+    // Spark registers no array of UnsafeRow with Kryo.
+    return new Tuple2<>(seen, rows.toArray(InternalRow[]::new));
   }
 }
