@@ -1,5 +1,6 @@
 package io.glutengo.join;
 
+import io.glutengo.plan.Lazy;
 import io.glutengo.plan.Metric;
 import io.glutengo.plan.NativeExchange;
 import io.glutengo.plan.NodeMetrics;
@@ -53,12 +54,12 @@ public final class ColumnarBroadcastExchangeExec extends NativeExchange
 
   private final BroadcastMode mode;
   private final transient Object lock = new Object();
-  private final transient Object sparkRelationLock = new Object();
+
   private final transient Promise<Broadcast<Object>> completion = Promise.apply();
   private transient UUID runId;
-  private transient NodeMetrics nodeMetrics;
-  private transient Future<Broadcast<Object>> job;
-  private transient Broadcast<Object> sparkRelation;
+  private final Lazy<NodeMetrics> nodeMetrics = new Lazy<>();
+  private final Lazy<Future<Broadcast<Object>>> job = new Lazy<>();
+  private final Lazy<Broadcast<Object>> sparkRelation = new Lazy<>();
 
   public ColumnarBroadcastExchangeExec(BroadcastMode mode, SparkPlan child) {
     super(mode, child);
@@ -107,25 +108,20 @@ public final class ColumnarBroadcastExchangeExec extends NativeExchange
   @SuppressWarnings("unchecked")
   public <T> Broadcast<T> doExecuteBroadcast() {
     Broadcast<byte[][]> blocks = blocks();
-    synchronized (sparkRelationLock) {
-      if (sparkRelation == null) {
-        var rows = BroadcastBlocks.decode(this, blocks);
-        sparkRelation = broadcast(mode.transform(rows._2(), Option.apply(rows._1())));
-      }
-      return (Broadcast<T>) sparkRelation;
-    }
+    return (Broadcast<T>)
+        sparkRelation.get(
+            () -> {
+              var rows = BroadcastBlocks.decode(this, blocks);
+              return broadcast(mode.transform(rows._2(), Option.apply(rows._1())));
+            });
   }
 
   @Override
   public Future<Broadcast<Object>> relationFuture() {
-    synchronized (lock) {
-      if (job == null) {
-        job =
+    return job.get(
+        () ->
             SQLExecution.withThreadLocalCaptured(
-                session(), BroadcastExchangeExec$.MODULE$.executionContext(), this::complete);
-      }
-      return job;
-    }
+                session(), BroadcastExchangeExec$.MODULE$.executionContext(), this::complete));
   }
 
   private Broadcast<Object> complete() {
@@ -220,12 +216,7 @@ public final class ColumnarBroadcastExchangeExec extends NativeExchange
   }
 
   private NodeMetrics nodeMetrics() {
-    synchronized (lock) {
-      if (nodeMetrics == null) {
-        nodeMetrics = NodeMetrics.create(sparkContext(), REPORTED);
-      }
-      return nodeMetrics;
-    }
+    return nodeMetrics.get(() -> NodeMetrics.create(sparkContext(), REPORTED));
   }
 
   @Override

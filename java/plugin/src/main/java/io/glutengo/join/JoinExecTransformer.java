@@ -95,6 +95,12 @@ abstract class JoinExecTransformer<T extends SparkPlan> extends MirrorExec<T> {
     };
   }
 
+  /** Leaves out the arguments that this kind of join does not use. */
+  @Override
+  public final scala.collection.Iterator<Object> stringArgs() {
+    return original().stringArgs();
+  }
+
   @Override
   protected final Set<Metric> reported() {
     return Metric.SPILLING;

@@ -51,4 +51,9 @@ public abstract class MirrorExec<T extends SparkPlan> extends NativeExec {
   public AttributeSet producedAttributes() {
     return original().producedAttributes();
   }
+
+  @Override
+  public String verboseStringWithOperatorId() {
+    return explainedAs(original());
+  }
 }

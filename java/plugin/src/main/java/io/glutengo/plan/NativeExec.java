@@ -23,8 +23,7 @@ public abstract class NativeExec extends SparkPlan implements NativeNode {
 
   private final List<Object> arguments;
   private final scala.collection.immutable.List<SparkPlan> children;
-  private transient NodeMetrics nodeMetrics;
-  private final transient Object metricsLock = new Object();
+  private final Lazy<NodeMetrics> nodeMetrics = new Lazy<>();
 
   /** Takes the subclass's arguments. The plans among them, alone or in a Seq, are its children. */
   protected NativeExec(Object... arguments) {
@@ -61,13 +60,13 @@ public abstract class NativeExec extends SparkPlan implements NativeNode {
   }
 
   protected final NodeMetrics nodeMetrics() {
-    // Not the node's own monitor, which Spark holds while it waits for subqueries.
-    synchronized (metricsLock) {
-      if (nodeMetrics == null) {
-        nodeMetrics = NodeMetrics.create(sparkContext(), reported());
-      }
-      return nodeMetrics;
-    }
+    return nodeMetrics.get(() -> NodeMetrics.create(sparkContext(), reported()));
+  }
+
+  /** Returns the entry of one of Spark's nodes in EXPLAIN FORMATTED, under this node's heading. */
+  protected final String explainedAs(SparkPlan node) {
+    String entry = node.verboseStringWithOperatorId();
+    return "\n" + formattedNodeName() + entry.substring(entry.indexOf('\n', 1));
   }
 
   @Override

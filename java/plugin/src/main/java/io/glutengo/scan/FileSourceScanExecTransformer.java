@@ -1,6 +1,7 @@
 package io.glutengo.scan;
 
 import io.glutengo.plan.Fragment;
+import io.glutengo.plan.Lazy;
 import io.glutengo.plan.Metric;
 import io.glutengo.plan.NativeExec;
 import io.glutengo.plan.Scala;
@@ -35,8 +36,7 @@ public final class FileSourceScanExecTransformer extends NativeExec {
   private final Seq<Expression> partitionFilters;
   private final Seq<Expression> dataFilters;
   private final Seq<Expression> conditions;
-  private final transient Object sparkScanLock = new Object();
-  private transient FileSourceScanExec sparkScan;
+  private final Lazy<FileSourceScanExec> sparkScan = new Lazy<>();
 
   /**
    * Takes the expressions of Spark's scan apart from the rest of it, so that Spark can rewrite
@@ -79,12 +79,7 @@ public final class FileSourceScanExecTransformer extends NativeExec {
 
   /** Returns Spark's scan of the same files. It lists, prunes and splits them, and counts them. */
   private FileSourceScanExec sparkScan() {
-    synchronized (sparkScanLock) {
-      if (sparkScan == null) {
-        sparkScan = table.scan(columns, partitionFilters, dataFilters);
-      }
-      return sparkScan;
-    }
+    return sparkScan.get(() -> table.scan(columns, partitionFilters, dataFilters));
   }
 
   private Optional<Expression> condition() {
@@ -143,6 +138,11 @@ public final class FileSourceScanExecTransformer extends NativeExec {
             nodeName(),
             sparkScan().simpleString(maxFields).replaceFirst("^FileScan ", ""),
             conditions.mkString("[", ", ", "]"));
+  }
+
+  @Override
+  public String verboseStringWithOperatorId() {
+    return explainedAs(sparkScan()) + condition().map("Condition : %s\n"::formatted).orElse("");
   }
 
   @Override

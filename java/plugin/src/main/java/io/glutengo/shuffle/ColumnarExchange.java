@@ -1,5 +1,6 @@
 package io.glutengo.shuffle;
 
+import io.glutengo.plan.Lazy;
 import io.glutengo.plan.Metric;
 import io.glutengo.plan.NodeMetrics;
 import io.glutengo.plan.Scala;

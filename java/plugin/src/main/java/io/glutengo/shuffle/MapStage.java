@@ -8,6 +8,7 @@ import io.glutengo.plan.Relations;
 import io.glutengo.plan.Scala;
 import io.glutengo.runtime.ByteSource;
 import io.glutengo.runtime.RowSource;
+import io.glutengo.sort.SortRelations;
 import io.substrait.proto.ExchangeRel;
 import io.substrait.proto.Rel;
 import java.io.Serializable;
@@ -21,7 +22,6 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
@@ -168,14 +168,11 @@ final class MapStage {
             exchange.conf().rangeExchangeSampleSizePerPartition());
     partitions = bounds.size() + 1;
     int port = fragment.port((partition, context) -> new RowSource(bounds.iterator(), types));
-    String directions = order.stream().map(MapStage::direction).collect(Collectors.joining(","));
+    String directions =
+        order.stream()
+            .map(key -> SortRelations.direction(key).name())
+            .collect(Collectors.joining(","));
     return Relations.withOption(
         Relations.withOption(byKeys(), "boundsPort", port), "directions", directions);
-  }
-
-  private static String direction(SortOrder key) {
-    return "SORT_DIRECTION_"
-        + (key.isAscending() ? "ASC" : "DESC")
-        + (key.nullOrdering() == NullsFirst$.MODULE$ ? "_NULLS_FIRST" : "_NULLS_LAST");
   }
 }

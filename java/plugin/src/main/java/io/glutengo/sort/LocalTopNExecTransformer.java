@@ -32,6 +32,11 @@ public final class LocalTopNExecTransformer extends MirrorExec<SortExec> {
   }
 
   @Override
+  public String verboseStringWithOperatorId() {
+    return super.verboseStringWithOperatorId() + "Limit: " + limit + "\n";
+  }
+
+  @Override
   protected Set<Metric> reported() {
     return Metric.SPILLING;
   }

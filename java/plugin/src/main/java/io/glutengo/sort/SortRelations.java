@@ -36,7 +36,7 @@ public final class SortRelations {
         .toList();
   }
 
-  private static SortDirection direction(SortOrder key) {
+  public static SortDirection direction(SortOrder key) {
     boolean nullsFirst = key.nullOrdering() instanceof NullsFirst$;
     if (key.isAscending()) {
       return nullsFirst

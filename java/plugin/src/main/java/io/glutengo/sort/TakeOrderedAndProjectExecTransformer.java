@@ -9,7 +9,6 @@ import io.glutengo.plan.Supported;
 import io.substrait.proto.Rel;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
@@ -49,7 +48,7 @@ public final class TakeOrderedAndProjectExecTransformer
   public static SparkPlan offload(
       TakeOrderedAndProjectExec top, UnaryOperator<SparkPlan> offloadShuffle) {
     SortRelations.requireSupported(top.sortOrder());
-    Scala.list(top.projectList()).forEach(column -> Supported.expression((Expression) column));
+    Scala.expressions(top.projectList()).forEach(Supported::expression);
     SparkPlan input = top.child();
     if (input.outputPartitioning().numPartitions() != 1) {
       SparkPlan local =
@@ -88,6 +87,6 @@ public final class TakeOrderedAndProjectExecTransformer
       rows = SortRelations.fetch(rows, limit, offset);
     }
     return new Projection(fragment, rows, Scala.list(child.output()))
-        .select(Scala.list(columns).stream().map(Expression.class::cast).toList());
+        .select(Scala.expressions(columns));
   }
 }

@@ -1,5 +1,6 @@
 package io.glutengo.shuffle;
 
+import io.glutengo.plan.Lazy;
 import io.glutengo.plan.NativeExchange;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.FutureAction;

@@ -1,4 +1,4 @@
-package io.glutengo.shuffle;
+package io.glutengo.plan;
 
 import java.io.Serializable;
 import java.util.function.Supplier;
@@ -7,12 +7,12 @@ import java.util.function.Supplier;
  * Scala's transient lazy val, but with a lock of its own: Spark holds a node's monitor while it
  * waits for other threads.
  */
-final class Lazy<T> implements Serializable {
+public final class Lazy<T> implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private transient T value;
 
-  synchronized T get(Supplier<T> make) {
+  public synchronized T get(Supplier<T> make) {
     if (value == null) {
       value = make.get();
     }
