@@ -19,6 +19,7 @@ import org.slf4j.LoggerFactory;
 /** The class to name in {@code spark.plugins}. */
 public class GlutenGoPlugin implements SparkPlugin {
   private static final String EXTENSIONS = "spark.sql.extensions";
+  private static final String LISTENERS = "spark.sql.queryExecutionListeners";
 
   @Override
   public DriverPlugin driverPlugin() {
@@ -43,7 +44,8 @@ public class GlutenGoPlugin implements SparkPlugin {
     boolean memoryIsAdjustable = spark.env().memoryManager() == null;
     if ((!spark.isLocal() || loadsLibrary())
         && OffHeapSizing.arrange(conf, spark.isLocal(), memoryIsAdjustable)) {
-      addExtensions(conf);
+      addClass(conf, EXTENSIONS, "io.glutengo.GlutenGoExtensions");
+      addClass(conf, LISTENERS, "io.glutengo.report.FallbackLog");
       conf.setIfMissing(BlockCacheSerializer.SETTING, BlockCacheSerializer.class.getName());
     } else {
       // The user may have named the extensions too.
@@ -62,11 +64,11 @@ public class GlutenGoPlugin implements SparkPlugin {
     }
   }
 
-  private static void addExtensions(SparkConf conf) {
-    Stream<String> named = Arrays.stream(conf.get(EXTENSIONS, "").split(","));
+  private static void addClass(SparkConf conf, String key, String className) {
+    Stream<String> named = Arrays.stream(conf.get(key, "").split(","));
     conf.set(
-        EXTENSIONS,
-        Stream.concat(named, Stream.of("io.glutengo.GlutenGoExtensions"))
+        key,
+        Stream.concat(named, Stream.of(className))
             .map(String::strip)
             .filter(name -> !name.isEmpty())
             .distinct()

@@ -16,5 +16,4 @@ SELECT id FROM t WHERE id < 3 UNION ALL SELECT 5;
 SELECT (SELECT max(id) FROM t) + 1;
 SELECT explode(array(1, 2));
 -- Spark collects these rows without a job.
--- allow: Spark operator LocalTableScan
 SELECT * FROM VALUES (1), (2);

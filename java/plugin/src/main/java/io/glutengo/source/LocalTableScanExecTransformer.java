@@ -41,9 +41,14 @@ public final class LocalTableScanExecTransformer extends MirrorExec<SparkPlan> {
         child ->
             plan instanceof NativeNode
                     && child instanceof RowToColumnarExec transition
-                    && LOCAL_LEAVES.contains(transition.child().nodeName())
+                    && isLocalLeaf(transition.child())
                 ? offload(transition.child())
                 : belowNativeNodes(child));
+  }
+
+  /** Tells whether one of Spark's nodes only hands out rows that it already holds. */
+  public static boolean isLocalLeaf(SparkPlan node) {
+    return LOCAL_LEAVES.contains(node.nodeName());
   }
 
   private static SparkPlan offload(SparkPlan leaf) {

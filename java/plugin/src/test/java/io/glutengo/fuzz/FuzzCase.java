@@ -16,8 +16,6 @@ import org.apache.spark.SparkThrowable;
 final class FuzzCase {
   /** What Spark plans once it finds an input empty or a join key constant. */
   private static final String[] DEGENERATE_OPERATORS = {
-    "LocalTableScan",
-    "EmptyRelation",
     "CollectLimit",
     "BroadcastNestedLoopJoin",
     "operator BroadcastExchange",
@@ -61,7 +59,8 @@ final class FuzzCase {
       }
     }
     if (dice.oneIn(3)) {
-      dice.several(1, 3, () -> dice.pick(SWITCHES)).forEach(s -> settings.put(s.getKey(), s.getValue()));
+      dice.several(1, 3, () -> dice.pick(SWITCHES))
+          .forEach(s -> settings.put(s.getKey(), s.getValue()));
     }
   }
 
