@@ -48,3 +48,11 @@ func SignificantBits[T int8 | int16 | int32 | int64](values []T) int {
 	}
 	return bits.Len64(changes >> 1)
 }
+
+// Convert sets each element of dst to that of src, as Go converts it, and returns dst.
+func Convert[To, From Number | uint32](dst []To, src []From) []To {
+	for i, value := range src[:len(dst)] {
+		dst[i] = To(value)
+	}
+	return dst
+}

@@ -1,5 +1,7 @@
 package kernel
 
+import "encoding/binary"
+
 // PackBits sets bit i of dst, counting from the least significant, to mask[i]. Spare bits are cleared.
 func PackBits(dst []byte, mask []bool) {
 	src := maskBytes(mask)
@@ -35,3 +37,13 @@ var spreadBits = func() (table [256]uint64) {
 	}
 	return table
 }()
+
+// Invert flips every bit.
+func Invert(bytes []byte) {
+	for ; len(bytes) >= 8; bytes = bytes[8:] {
+		binary.LittleEndian.PutUint64(bytes, ^binary.LittleEndian.Uint64(bytes))
+	}
+	for i := range bytes {
+		bytes[i] = ^bytes[i]
+	}
+}

@@ -41,3 +41,14 @@ func WidenAll(dst []Int128, src []int64) {
 		dst[i] = Widen(src[i])
 	}
 }
+
+// BigEndian128 reads a two's-complement integer, and keeps its low 128 bits.
+func BigEndian128(bytes []byte) (value Int128) {
+	if len(bytes) > 0 {
+		value = Widen(int64(int8(bytes[0])) >> 7)
+	}
+	for _, b := range bytes {
+		value = Int128{Lo: value.Lo<<8 | uint64(b), Hi: value.Hi<<8 | int64(value.Lo>>56)}
+	}
+	return value
+}

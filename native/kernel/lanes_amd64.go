@@ -31,18 +31,6 @@ func uint8x64At(s []byte, i int) archsimd.Uint8x64 {
 	return archsimd.LoadUint8x64(lanesAt[[64]byte](s, i))
 }
 
-// setBits lists the positions of a byte's ones, a byte each. Its last entry pads a 16-byte load.
-var setBits = func() (positions [257]uint64) {
-	for pattern := range 256 {
-		for bit := 7; bit >= 0; bit-- {
-			if pattern>>bit&1 == 1 {
-				positions[pattern] = positions[pattern]<<8 | uint64(bit)
-			}
-		}
-	}
-	return positions
-}()
-
 func storeMask8(dst []bool, i int, pattern uint8) { *lanesAt[uint64](dst, i) = spreadBits[pattern] }
 
 func storeMask16(dst []bool, i int, pattern uint16) {

@@ -3,18 +3,16 @@ package kernel
 // maxRegisterMarks is how many marks fit in one vector, as bits.
 const maxRegisterMarks = 256
 
-// markedLanes has, for each mask of eight lanes, the numbers of the set ones, a byte each.
-//
-//nolint:unused // The assembly reads it.
-var markedLanes = func() (lanes [256]uint64) {
-	for mask := range lanes {
-		for lane := 7; lane >= 0; lane-- {
-			if mask>>lane&1 == 1 {
-				lanes[mask] = lanes[mask]<<8 | uint64(lane)
+// setBits lists the positions of a byte's ones, a byte each. Its last entry pads a 16-byte load.
+var setBits = func() (positions [257]uint64) {
+	for pattern := range 256 {
+		for bit := 7; bit >= 0; bit-- {
+			if pattern>>bit&1 == 1 {
+				positions[pattern] = positions[pattern]<<8 | uint64(bit)
 			}
 		}
 	}
-	return lanes
+	return positions
 }()
 
 //go:noescape

@@ -4,7 +4,7 @@
 // the position where the group starts.
 #define START \
 	XORL         DX, DX; \
-	LEAQ         ·markedLanes(SB), R8; \
+	LEAQ         ·setBits(SB), R8; \
 	VPXOR        Y8, Y8, Y8; \
 	MOVL         $8, BX; \
 	VMOVD        BX, X9; \

@@ -22,7 +22,7 @@ func Compare(a *vector.Vector, i int, b *vector.Vector, j int) int {
 	case kind == vector.Float32:
 		return cmp.Compare(OrderedFloat32(vector.Values[float32](a)[i]), OrderedFloat32(vector.Values[float32](b)[j]))
 	case kind == vector.Decimal:
-		x, y := decimalAt(a, i), decimalAt(b, j)
+		x, y := vector.DecimalAt(a, i), vector.DecimalAt(b, j)
 		return kernel.Bit(y.Less(x)) - kernel.Bit(x.Less(y))
 	case kind.IsNested():
 		return compareNested(a, i, b, j)

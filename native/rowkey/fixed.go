@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
@@ -105,15 +104,8 @@ func (e *fixedEncoder) write64(leaf *vector.Vector, rows []int32, keys []byte, c
 
 func (e *fixedEncoder) writeWide(leaf *vector.Vector, rows []int32, keys []byte, cursors []int) {
 	for i, row := range rows {
-		value, key := decimalAt(leaf, int(row)), e.claim(keys, &cursors[i])
+		value, key := vector.DecimalAt(leaf, int(row)), e.claim(keys, &cursors[i])
 		binary.BigEndian.PutUint64(key, uint64(value.Hi)^e.flip^signBit)
 		binary.BigEndian.PutUint64(key[8:], value.Lo^e.flip)
 	}
-}
-
-func decimalAt(leaf *vector.Vector, row int) kernel.Int128 {
-	if leaf.Width == 16 {
-		return vector.Values[kernel.Int128](leaf)[row]
-	}
-	return kernel.Widen(vector.Values[int64](leaf)[row])
 }

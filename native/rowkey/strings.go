@@ -3,6 +3,7 @@ package rowkey
 import (
 	"encoding/binary"
 
+	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
@@ -64,7 +65,7 @@ func (e *stringEncoder) write(leaf *vector.Vector, rows []int32, nulls []bool, k
 		}
 		body[n] = terminator
 		if e.flip != 0 {
-			invert(body[:n+1])
+			kernel.Invert(body[:n+1])
 		}
 		cursors[i] = at + n + 2
 	}
@@ -81,13 +82,4 @@ func copyEscaped(dst, text []byte) (n int) {
 		n++
 	}
 	return n
-}
-
-func invert(key []byte) {
-	for ; len(key) >= 8; key = key[8:] {
-		binary.LittleEndian.PutUint64(key, ^binary.LittleEndian.Uint64(key))
-	}
-	for i := range key {
-		key[i] = ^key[i]
-	}
 }

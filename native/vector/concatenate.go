@@ -26,12 +26,3 @@ func Concatenate(dst []byte, views []View) {
 		at += n
 	}
 }
-
-// RangeFootprint returns about how many bytes a flat copy of the rows from:to takes, strings included.
-func (v *Vector) RangeFootprint(from, to int) int64 {
-	if v.Base == nil {
-		return int64(v.rangeFootprint(from, to))
-	}
-	rows := Vector{Type: v.Type, Len: to - from, Base: v.Base, Indices: v.Indices[from:to]}
-	return rows.Footprint()
-}

@@ -45,3 +45,36 @@ func (v *Vector) rangeFootprint(from, to int) int {
 	}
 	return bytes
 }
+
+// RangeFootprint returns about how many bytes a flat copy of the rows from:to takes, strings included.
+func (v *Vector) RangeFootprint(from, to int) int64 {
+	if v.Base == nil {
+		return int64(v.rangeFootprint(from, to))
+	}
+	rows := Vector{Type: v.Type, Len: to - from, Base: v.Base, Indices: v.Indices[from:to]}
+	return rows.Footprint()
+}
+
+// AddRowFootprints adds to each entry of bytes about how many a flat copy of that row takes.
+func (v *Vector) AddRowFootprints(bytes []int) {
+	leaf := v.Leaf()
+	switch {
+	case v.Type.Kind.HasViews():
+		views := Values[View](leaf)
+		for row := range bytes {
+			bytes[row] += leaf.Width + views[v.LeafRow(row)].bodyLen()
+		}
+	case v.Type.Kind.IsNested():
+		last, size := -1, 0
+		for row := range bytes {
+			if at := v.LeafRow(row); at != last {
+				last, size = at, leaf.rangeFootprint(at, at+1)
+			}
+			bytes[row] += size
+		}
+	default:
+		for row := range bytes {
+			bytes[row] += leaf.Width
+		}
+	}
+}

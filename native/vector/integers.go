@@ -39,9 +39,7 @@ func Integers(v *Vector, scratch []int64) []int64 {
 
 func extend[T int8 | int16 | int32](dst []int64, src []T, rows []int32) {
 	if rows == nil {
-		for i, value := range src[:len(dst)] {
-			dst[i] = int64(value)
-		}
+		kernel.Convert(dst, src)
 		return
 	}
 	for i, row := range rows[:len(dst)] {
@@ -63,18 +61,12 @@ func (b *Builder) AppendIntegers(values []int64) {
 	b.Extend(len(values))
 	switch b.Width {
 	case 1:
-		truncate(Values[int8](&b.Vector)[first:], values)
+		kernel.Convert(Values[int8](&b.Vector)[first:], values)
 	case 2:
-		truncate(Values[int16](&b.Vector)[first:], values)
+		kernel.Convert(Values[int16](&b.Vector)[first:], values)
 	case 4:
-		truncate(Values[int32](&b.Vector)[first:], values)
+		kernel.Convert(Values[int32](&b.Vector)[first:], values)
 	default:
 		copy(Values[int64](&b.Vector)[first:], values)
-	}
-}
-
-func truncate[T int8 | int16 | int32](dst []T, src []int64) {
-	for i, value := range src[:len(dst)] {
-		dst[i] = T(value)
 	}
 }

@@ -148,3 +148,12 @@ func Pick[T any](dst, from []T, positions []int) []T {
 	}
 	return dst
 }
+
+// Types returns the types of the columns.
+func (b *Batch) Types() []*Type {
+	types := make([]*Type, len(b.Columns))
+	for i, column := range b.Columns {
+		types[i] = column.Type
+	}
+	return types
+}

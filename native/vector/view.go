@@ -68,6 +68,14 @@ func (v *View) Bytes() []byte {
 	return unsafe.Slice((*byte)(start), v.Len())
 }
 
+// Prefix returns the first eight bytes, big-endian and padded with zeros. A smaller prefix is a smaller string.
+func (v *View) Prefix() uint64 {
+	if v.IsInline() {
+		return bits.ReverseBytes64(v.Head>>32 | v.Tail<<32)
+	}
+	return binary.BigEndian.Uint64(v.Bytes())
+}
+
 // Equal reports whether both strings have the same bytes.
 func (v *View) Equal(w *View) bool {
 	return v.Head == w.Head && (v.Tail == w.Tail || v.equalBodies(w))

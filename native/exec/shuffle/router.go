@@ -1,8 +1,6 @@
 package shuffle
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"sort"
 
 	"github.com/gluten-go/gluten-go/native/exec"
@@ -46,13 +44,13 @@ func ByRange(account *memory.Account, types []*vector.Type, fields []rowkey.Fiel
 	keys, encoder := boundKeys(account, types, fields, bounds), rowkey.NewEncoder(account, types, fields)
 	prefixes := memory.Make[uint64](account, len(keys))
 	for i := range keys {
-		prefixes[i] = prefixOf(&keys[i])
+		prefixes[i] = keys[i].Prefix()
 	}
 	return func(batch *vector.Batch, dst []int32) {
 		rows := encoder.Encode(batch)
 		for i := range rows {
 			row := &rows[i]
-			prefix := prefixOf(row)
+			prefix := row.Prefix()
 			at := countBelow(prefixes, prefix)
 			if at < len(keys) && prefixes[at] == prefix {
 				tied := keys[at:]
@@ -74,14 +72,6 @@ func boundKeys(account *memory.Account, types []*vector.Type, fields []rowkey.Fi
 		table.Append(batch, nil)
 	}
 	return rowkey.NewEncoder(account, boundTypes, boundFields).Encode(&table.Batch)
-}
-
-// prefixOf returns a key's first eight bytes, padded with zeros.
-func prefixOf(key *vector.View) uint64 {
-	if key.IsInline() {
-		return bits.ReverseBytes64(key.Head>>32 | key.Tail<<32)
-	}
-	return binary.BigEndian.Uint64(key.Bytes())
 }
 
 // countBelow is a binary search with no branch to mispredict.

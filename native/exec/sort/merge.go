@@ -61,7 +61,7 @@ func (c *cursor) nextBlock() {
 		return
 	}
 	c.keys, c.rowBytes = c.encoder.Encode(c.block), c.block.Footprint()/int64(c.block.Len)
-	c.prefix = leadingBytes(c.keys[0].Bytes())
+	c.prefix = c.keys[0].Prefix()
 }
 
 // play holds the matches below a node, and returns their winner.
@@ -102,7 +102,7 @@ func (m *merger) Next() *vector.Batch {
 		c.places = append(c.places, int32(n))
 		bytes += c.rowBytes
 		if c.row++; c.row < len(c.keys) {
-			c.prefix = leadingBytes(c.keys[c.row].Bytes())
+			c.prefix = c.keys[c.row].Prefix()
 		} else {
 			m.stage(c)
 			c.nextBlock()

@@ -61,14 +61,7 @@ func doubles(c *expr.Call) []float64 {
 	if c.Args[0].Type.Kind == vector.Float64 {
 		return expr.Values[float64](c, 0)
 	}
-	return convert(expr.Scratch[float64](c), expr.Values[float32](c, 0))
-}
-
-func convert[To, From kernel.Number](dst []To, src []From) []To {
-	for i, value := range src[:len(dst)] {
-		dst[i] = To(value)
-	}
-	return dst
+	return kernel.Convert(expr.Scratch[float64](c), expr.Values[float32](c, 0))
 }
 
 func exactToBool(c *expr.Call) {
@@ -112,10 +105,10 @@ func bindIntegerToInteger(site *expr.Site) expr.Kernel {
 }
 
 func integerToFloat[T float32 | float64](c *expr.Call) {
-	convert(expr.Results[T](c), expr.Integers(c, 0))
+	kernel.Convert(expr.Results[T](c), expr.Integers(c, 0))
 }
 
-func floatToFloat[T float32 | float64](c *expr.Call) { convert(expr.Results[T](c), doubles(c)) }
+func floatToFloat[T float32 | float64](c *expr.Call) { kernel.Convert(expr.Results[T](c), doubles(c)) }
 
 func floatToInteger(c *expr.Call) {
 	out, limit := expr.Scratch[int64](c), math.Ldexp(1, 8*c.Type.Kind.Width()-1)

@@ -98,7 +98,8 @@ func (e *columnExporter) export(v *vector.Vector) arrow.ArrayData {
 	nulls := kernel.CountTrue(v.Nulls)
 	if nulls > 0 {
 		e.validity = memory.Resize(e.account, e.validity, (v.Len+7)/8)
-		packBits(e.validity, v.Nulls, 0xff)
+		kernel.PackBits(e.validity, v.Nulls)
+		kernel.Invert(e.validity)
 		buffers[0] = bufferOf(e.validity)
 	}
 	var children []arrow.ArrayData
@@ -121,7 +122,7 @@ func (e *columnExporter) fixedWidthValues(v *vector.Vector) []byte {
 	switch {
 	case v.Type.Kind == vector.Bool:
 		e.values = memory.Resize(e.account, e.values, (v.Len+7)/8)
-		packBits(e.values, vector.Values[bool](v), 0)
+		kernel.PackBits(e.values, vector.Values[bool](v))
 	case v.Type.MayBeWide() && v.Width == 8:
 		e.values = memory.Resize(e.account, e.values, v.Len*16)
 		kernel.WidenAll(memory.Cast[kernel.Int128](e.values), vector.Values[int64](v))

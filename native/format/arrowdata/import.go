@@ -24,7 +24,9 @@ func importColumn(b *vector.Builder, data arrow.ArrayData) {
 	}
 	b.Extend(n)
 	if data.NullN() != 0 {
-		unpackBits(b.WritableNulls()[first:], buffers[0].Bytes(), 0xff)
+		nulls := b.WritableNulls()[first:]
+		kernel.UnpackBits(nulls, buffers[0].Bytes())
+		kernel.Not(nulls, nulls)
 	}
 	if b.Type.Kind == vector.Struct {
 		Import(b.Fields, data)
@@ -37,7 +39,7 @@ func importColumn(b *vector.Builder, data arrow.ArrayData) {
 	case b.Type.Kind.HasViews():
 		importStrings(b, first, memory.Cast[int32](values)[:n+1], buffers[2].Bytes())
 	case b.Type.Kind == vector.Bool:
-		unpackBits(vector.Values[bool](&b.Vector)[first:], values, 0)
+		kernel.UnpackBits(vector.Values[bool](&b.Vector)[first:], values)
 	case b.Type.MayBeWide():
 		importDecimals(b, first, memory.Cast[kernel.Int128](values)[:n])
 	default:

@@ -7,12 +7,10 @@
 package arrowdata
 
 import (
-	"encoding/binary"
 	"strconv"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
-	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
@@ -46,35 +44,5 @@ func arrowType(t *vector.Type) arrow.DataType {
 		return &arrow.Decimal128Type{Precision: int32(t.Precision), Scale: int32(t.Scale)}
 	default:
 		return integersByWidth[t.Kind.Width()]
-	}
-}
-
-const (
-	lowBitOfEachByte = 0x0101010101010101
-	// Multiplying by gatherLowBits moves the low bit of byte i to bit 56+i.
-	gatherLowBits = 0x0102040810204080
-)
-
-// packBits writes a bit per element of src, each XORed with flip's.
-func packBits(dst []byte, src []bool, flip byte) {
-	bytes := memory.Cast[byte](src)
-	for i := range dst[:len(bytes)/8] {
-		dst[i] = byte(binary.LittleEndian.Uint64(bytes[8*i:])*gatherLowBits>>56) ^ flip
-	}
-	if tail := bytes[len(bytes)&^7:]; len(tail) > 0 {
-		var padded [8]byte
-		copy(padded[:], tail)
-		dst[len(bytes)/8] = byte(binary.LittleEndian.Uint64(padded[:])*gatherLowBits>>56) ^ flip
-	}
-}
-
-// unpackBits undoes packBits.
-func unpackBits(dst []bool, src []byte, flip byte) {
-	bytes := memory.Cast[byte](dst)
-	var word [8]byte
-	for i, packed := range src[:(len(bytes)+7)/8] {
-		spread := uint64(packed^flip) * lowBitOfEachByte & 0x8040201008040201
-		binary.LittleEndian.PutUint64(word[:], (spread+0x7f*lowBitOfEachByte)>>7&lowBitOfEachByte)
-		copy(bytes[8*i:], word[:])
 	}
 }

@@ -85,9 +85,9 @@ func (d *decoder) column(b *vector.Builder, n int) {
 	case b.Type.MayBeWide():
 		d.wideDecimals(b, first, n)
 	case b.Width == 1:
-		convert(vector.Values[int8](&b.Vector)[first:], d.smallIntegers(n))
+		kernel.Convert(vector.Values[int8](&b.Vector)[first:], d.smallIntegers(n))
 	case b.Width == 2:
-		convert(vector.Values[int16](&b.Vector)[first:], d.smallIntegers(n))
+		kernel.Convert(vector.Values[int16](&b.Vector)[first:], d.smallIntegers(n))
 	case b.Width == 4:
 		getIntegers(d, vector.Values[int32](&b.Vector)[first:])
 	default:

@@ -206,10 +206,10 @@ func (e *Encoder) numbers(state *columnState, v *vector.Vector, from, to int, nu
 	n := to - from
 	switch v.Width {
 	case 1:
-		values := convert(e.narrowScratch(n), vector.Values[int8](v)[from:to])
+		values := kernel.Convert(e.narrowScratch(n), vector.Values[int8](v)[from:to])
 		putNumbers(e, state, values, values, nulls)
 	case 2:
-		values := convert(e.narrowScratch(n), vector.Values[int16](v)[from:to])
+		values := kernel.Convert(e.narrowScratch(n), vector.Values[int16](v)[from:to])
 		putNumbers(e, state, values, values, nulls)
 	case 4:
 		putNumbers(e, state, vector.Values[int32](v)[from:to], e.narrowScratch(len(nulls)), nulls)
@@ -239,13 +239,6 @@ func (e *Encoder) wideDecimals(state *columnState, values []kernel.Int128, nulls
 		}
 		putNumbers(e, state, words, words, nulls)
 	}
-}
-
-func convert[To, From int8 | int16 | int32](dst []To, src []From) []To {
-	for i, value := range src[:len(dst)] {
-		dst[i] = To(value)
-	}
-	return dst
 }
 
 // withoutNulls returns values, or a copy in scratch with filler in the null rows.

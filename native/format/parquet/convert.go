@@ -132,23 +132,9 @@ func int96ToMicros(stored []byte) int64 {
 	return int64(day-julianDayOfEpoch)*microsPerDay + nanos/1000
 }
 
-// bigEndian reads a two's-complement integer, and keeps its low 128 bits.
-func bigEndian(stored []byte) (value kernel.Int128) {
-	if len(stored) > 0 {
-		value = kernel.Widen(int64(int8(stored[0])) >> 7)
-	}
-	for _, b := range stored {
-		value = kernel.Int128{Lo: value.Lo<<8 | uint64(b), Hi: value.Hi<<8 | int64(value.Lo>>56)}
-	}
-	return value
-}
-
 func resize[To int8 | int16 | int64, From int32 | uint32](into *vector.Builder, stored []byte) {
 	src := memory.Cast[From](stored)
-	dst := vector.Start[To](into, len(src))
-	for i, value := range src {
-		dst[i] = To(value)
-	}
+	kernel.Convert(vector.Start[To](into, len(src)), src)
 }
 
 // convertFixed returns plain values of a fixed width as a vector, which points into stored or into.
@@ -221,7 +207,7 @@ func (c *Column) convertViews(into *vector.Builder) vector.Vector {
 	if c.conversion == fromBigEndian {
 		views, values := vector.Values[vector.View](&into.Vector), vector.Values[kernel.Int128](&into.Vector)
 		for i := range views {
-			values[i] = bigEndian(views[i].Bytes())
+			values[i] = kernel.BigEndian128(views[i].Bytes())
 		}
 		narrow(into)
 	}

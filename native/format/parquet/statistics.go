@@ -81,7 +81,7 @@ func (c *Column) bound(stored []byte) (v Value, valid bool) {
 	case physical == format.Boolean && len(stored) == 1:
 		return Value{Integer: kernel.Widen(int64(stored[0] & 1))}, true
 	case physical == format.ByteArray, physical == format.FixedLenByteArray && len(stored) == c.storedWidth():
-		return Value{Integer: bigEndian(stored)}, len(stored) > 0 && len(stored) <= 16
+		return Value{Integer: kernel.BigEndian128(stored)}, len(stored) > 0 && len(stored) <= 16
 	case len(stored) == 0 || len(stored) != c.storedWidth() || physical == format.Int96:
 		return v, false
 	case physical == format.Float:

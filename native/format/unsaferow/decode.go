@@ -101,10 +101,7 @@ func setDecimal(out *vector.Builder, row int, bigEndian []byte) {
 	if len(bigEndian) == 0 || len(bigEndian) > decimalRoom {
 		fault.Raisef("a serialized row is corrupt: a decimal has %d bytes", len(bigEndian))
 	}
-	value := kernel.Widen(int64(int8(bigEndian[0])))
-	for _, b := range bigEndian[1:] {
-		value = kernel.Int128{Hi: value.Hi<<8 | int64(value.Lo>>56), Lo: value.Lo<<8 | uint64(b)}
-	}
+	value := kernel.BigEndian128(bigEndian)
 	if out.Width == 8 && value.IsInt64() {
 		vector.Values[int64](&out.Vector)[row] = int64(value.Lo)
 		return
