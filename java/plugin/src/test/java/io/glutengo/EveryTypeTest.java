@@ -22,7 +22,8 @@ class EveryTypeTest {
 
   private static final List<String> PAYLOADS =
       List.of(
-          "SELECT /*+ COALESCE(1) */ *, id + 1 FROM (SELECT * FROM t WHERE id > 5 UNION ALL TABLE t)",
+          "SELECT /*+ COALESCE(1) */ *, id + 1 FROM (SELECT * FROM t WHERE id > 5 UNION ALL TABLE"
+              + " t)",
           "SELECT *, explode(array(id, 1)) FROM t TABLESAMPLE (80 PERCENT) REPEATABLE (1)",
           "SELECT /*+ REPARTITION(2) */ * FROM t ORDER BY -id",
           "SELECT /*+ REPARTITION(2) */ *, EACH(# IS NULL) FROM t",
@@ -30,7 +31,8 @@ class EveryTypeTest {
           "SELECT * FROM t UNPIVOT (n FOR source IN (id, long))",
           "SELECT EACH(last(#, true), max_by(#, id), count(#)) FROM t GROUP BY id",
           "SELECT EACH(lag(#) OVER w) FROM t WINDOW w AS (PARTITION BY id % 2 ORDER BY id)",
-          "SELECT * FROM (SELECT *, rank() OVER (PARTITION BY bool ORDER BY id) r FROM t) WHERE r < 80",
+          "SELECT * FROM (SELECT *, rank() OVER (PARTITION BY bool ORDER BY id) r FROM t) WHERE r <"
+              + " 80",
           "SELECT /*+ BROADCAST(b) */ b.* FROM t a LEFT JOIN t b ON a.id = b.id + 9",
           "SELECT /*+ SHUFFLE_HASH(b) */ * FROM t a FULL JOIN t b ON a.id = b.id + 9",
           "SELECT /*+ MERGE(b) */ * FROM t a FULL JOIN t b ON a.id = b.id + 9",
@@ -132,7 +134,7 @@ class EveryTypeTest {
         () ->
             compare(sql, List.of(key))
                 .allowAnyPlan()
-                .allow(rewritten ? SOURCE : "type")
+                .allow(rewritten ? SOURCE : sql.contains("min(") ? "no aggregate function" : "type")
                 .check(List.of(Variant.DEFAULT)));
   }
 

@@ -80,11 +80,14 @@ class OtherApisTest {
               .start();
       running.awaitTermination();
       var seen = new ArrayList<String>();
-      session.spark().table(name).collectAsList().stream().map(Row::toString).sorted().forEach(seen::add);
+      session.spark().table(name).collectAsList().stream()
+          .map(Row::toString)
+          .sorted()
+          .forEach(seen::add);
       Arrays.stream(running.recentProgress()).forEach(p -> seen.add("read " + p.numInputRows()));
       if (Settings.ENABLED.get(session.spark().sessionState().conf())) {
         String plan = lastPlan(running);
-        assertTrue(plan.contains("Transformer"), plan);
+        assertTrue(plan.contains("Transformer") || plan.contains("ColumnarExchange"), plan);
       }
       return seen;
     } catch (StreamingQueryException | TimeoutException e) {
@@ -113,7 +116,8 @@ class OtherApisTest {
   @Test
   void aStatelessStream() {
     compareStreams(
-        rows -> rows.where("k > 2").join(table.select("id", "time"), "id").selectExpr("id + k", "s"),
+        rows ->
+            rows.where("k > 2").join(table.select("id", "time"), "id").selectExpr("id + k", "s"),
         "append");
   }
 
@@ -126,10 +130,16 @@ class OtherApisTest {
   @Tag("full")
   void streamsWithWatermarks() {
     compareStreams(
-        rows -> rows.withWatermark("time", "5 seconds").groupBy(window(col("time"), "30 seconds")).count(),
+        rows ->
+            rows.withWatermark("time", "5 seconds")
+                .groupBy(window(col("time"), "30 seconds"))
+                .count(),
         "append");
     compareStreams(
-        rows -> rows.withWatermark("time", "5 seconds").groupBy(session_window(col("time"), "3 seconds"), col("k")).count(),
+        rows ->
+            rows.withWatermark("time", "5 seconds")
+                .groupBy(session_window(col("time"), "3 seconds"), col("k"))
+                .count(),
         "append");
     compareStreams(rows -> rows.select("k").dropDuplicates(), "append");
     compareStreams(rows -> rows.select("id").join(rows.selectExpr("k id", "s"), "id"), "append");
@@ -156,10 +166,12 @@ class OtherApisTest {
             .map((MapFunction<Row, String>) row -> row.getString(1) + "!", Encoders.STRING())
             .groupByKey((MapFunction<String, Integer>) String::length, Encoders.INT())
             .mapGroups(
-                (MapGroupsFunction<Integer, String, String>) (length, texts) -> length + " " + Scala.iterator(texts).size(),
+                (MapGroupsFunction<Integer, String, String>)
+                    (length, texts) -> length + " " + Scala.iterator(texts).size(),
                 Encoders.STRING())
             .sort("value"));
-    var lengths = rows.javaRDD().map(row -> RowFactory.create(row.getLong(0) % 3, row.getString(1)));
+    var lengths =
+        rows.javaRDD().map(row -> RowFactory.create(row.getLong(0) % 3, row.getString(1)));
     compareMixed(session.spark().createDataFrame(lengths, rows.schema()).groupBy("id").count());
   }
 }

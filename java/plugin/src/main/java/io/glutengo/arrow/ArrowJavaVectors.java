@@ -85,7 +85,9 @@ final class ArrowJavaVectors {
     return true;
   }
 
-  /** Returns where some rows' values end, or -1 unless they start at zero and end within a limit. */
+  /**
+   * Returns where some rows' values end, or -1 unless they start at zero and end within a limit.
+   */
   private static int end(ArrowBuf offsets, int count, long limit) {
     int end = offsets.getInt(4L * count);
     return offsets.getInt(0) == 0 && end <= limit ? end : -1;

@@ -73,7 +73,8 @@ public final class BlockCacheSerializer extends PortableSerializer {
     return new CacheRDD<>(
         input,
         CachedBatch.class,
-        (partition, rows) -> fill(plan, partition, new RowSource(Scala.iterator(rows), types), types));
+        (partition, rows) ->
+            fill(plan, partition, new RowSource(Scala.iterator(rows), types), types));
   }
 
   @Override
@@ -84,7 +85,8 @@ public final class BlockCacheSerializer extends PortableSerializer {
     return new CacheRDD<>(
         input,
         CachedBatch.class,
-        (partition, batches) -> fill(plan, partition, new BatchSource(Scala.iterator(batches), types), types));
+        (partition, batches) ->
+            fill(plan, partition, new BatchSource(Scala.iterator(batches), types), types));
   }
 
   private static NativePlan fillPlan(Seq<Attribute> schema, SQLConf conf) {
@@ -143,7 +145,8 @@ public final class BlockCacheSerializer extends PortableSerializer {
         (partition, batches) -> rows(batches, UnsafeProjection.create(types)));
   }
 
-  private static Iterator<InternalRow> rows(Iterator<ColumnarBatch> batches, UnsafeProjection unsafe) {
+  private static Iterator<InternalRow> rows(
+      Iterator<ColumnarBatch> batches, UnsafeProjection unsafe) {
     Iterator<InternalRow> rows = batches.flatMap(batch -> Scala.iterator(batch.rowIterator()));
     return rows.map(row -> unsafe.apply(row));
   }

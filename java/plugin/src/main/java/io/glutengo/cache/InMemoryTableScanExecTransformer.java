@@ -81,11 +81,15 @@ public final class InMemoryTableScanExecTransformer extends MirrorExec<InMemoryT
     var skip =
         predicates.isEmpty() || !conf().inMemoryPartitionPruning()
             ? null
-            : cache.cacheBuilder().serializer().buildFilter(Scala.seq(predicates), Scala.seq(cache.output()));
+            : cache
+                .cacheBuilder()
+                .serializer()
+                .buildFilter(Scala.seq(predicates), Scala.seq(cache.output()));
     PortFactory source =
         (partition, task) -> {
           Iterator<CachedBatch> all = batches.iterator(partition, task);
-          return CachedBlocks.source(skip == null ? all : skip.apply(partition.index(), all), positions);
+          return CachedBlocks.source(
+              skip == null ? all : skip.apply(partition.index(), all), positions);
         };
     return Relations.read("cache", fragment.port(batches, source), Scala.list(columns));
   }

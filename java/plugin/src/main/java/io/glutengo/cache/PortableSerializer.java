@@ -28,7 +28,10 @@ abstract class PortableSerializer implements CachedBatchSerializer {
       RDD<InternalRow> input, Seq<Attribute> schema, StorageLevel level, SQLConf conf);
 
   public final RDD<CachedBatch> convertInternalRowToCachedBatch(
-      RDD<InternalRow> input, scala.collection.immutable.Seq<Attribute> schema, StorageLevel level, SQLConf conf) {
+      RDD<InternalRow> input,
+      scala.collection.immutable.Seq<Attribute> schema,
+      StorageLevel level,
+      SQLConf conf) {
     return convertInternalRowToCachedBatch(input, general(schema), level, conf);
   }
 
@@ -36,7 +39,10 @@ abstract class PortableSerializer implements CachedBatchSerializer {
       RDD<ColumnarBatch> input, Seq<Attribute> schema, StorageLevel level, SQLConf conf);
 
   public final RDD<CachedBatch> convertColumnarBatchToCachedBatch(
-      RDD<ColumnarBatch> input, scala.collection.immutable.Seq<Attribute> schema, StorageLevel level, SQLConf conf) {
+      RDD<ColumnarBatch> input,
+      scala.collection.immutable.Seq<Attribute> schema,
+      StorageLevel level,
+      SQLConf conf) {
     return convertColumnarBatchToCachedBatch(input, general(schema), level, conf);
   }
 
@@ -44,7 +50,8 @@ abstract class PortableSerializer implements CachedBatchSerializer {
       Seq<Expression> predicates, Seq<Attribute> schema);
 
   public final Function2<Object, Iterator<CachedBatch>, Iterator<CachedBatch>> buildFilter(
-      scala.collection.immutable.Seq<Expression> predicates, scala.collection.immutable.Seq<Attribute> schema) {
+      scala.collection.immutable.Seq<Expression> predicates,
+      scala.collection.immutable.Seq<Attribute> schema) {
     return buildFilter(general(predicates), general(schema));
   }
 
@@ -52,7 +59,10 @@ abstract class PortableSerializer implements CachedBatchSerializer {
       RDD<CachedBatch> input, Seq<Attribute> schema, Seq<Attribute> selected, SQLConf conf);
 
   public final RDD<ColumnarBatch> convertCachedBatchToColumnarBatch(
-      RDD<CachedBatch> input, scala.collection.immutable.Seq<Attribute> schema, scala.collection.immutable.Seq<Attribute> selected, SQLConf conf) {
+      RDD<CachedBatch> input,
+      scala.collection.immutable.Seq<Attribute> schema,
+      scala.collection.immutable.Seq<Attribute> selected,
+      SQLConf conf) {
     return convertCachedBatchToColumnarBatch(input, general(schema), general(selected), conf);
   }
 
@@ -60,7 +70,10 @@ abstract class PortableSerializer implements CachedBatchSerializer {
       RDD<CachedBatch> input, Seq<Attribute> schema, Seq<Attribute> selected, SQLConf conf);
 
   public final RDD<InternalRow> convertCachedBatchToInternalRow(
-      RDD<CachedBatch> input, scala.collection.immutable.Seq<Attribute> schema, scala.collection.immutable.Seq<Attribute> selected, SQLConf conf) {
+      RDD<CachedBatch> input,
+      scala.collection.immutable.Seq<Attribute> schema,
+      scala.collection.immutable.Seq<Attribute> selected,
+      SQLConf conf) {
     return convertCachedBatchToInternalRow(input, general(schema), general(selected), conf);
   }
 

@@ -46,7 +46,7 @@ final class Costs {
   static double conversion(SparkPlan node, Form from, Form to) {
     double width = width(node);
     return switch (from) {
-      case ROWS -> 4 + 5 * width;
+      case ROWS -> 10 + 8 * width;
       case SPARK_VECTORS -> to == Form.ENGINE ? 2 * width : width;
       case ENGINE -> 2 + 3 * width;
     };

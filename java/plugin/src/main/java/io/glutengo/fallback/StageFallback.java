@@ -3,16 +3,23 @@ package io.glutengo.fallback;
 import io.glutengo.Setting;
 import io.glutengo.Settings;
 import io.glutengo.plan.Offloader;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Tries offloading a plan, and takes it back in the stages where it would lose. */
 public final class StageFallback {
+  private static final String TOO_COSTLY =
+      "converting rows would cost more than offloading gains (%s)"
+          .formatted(Settings.FALLBACK_ON_COST.key());
+
   private final SQLConf conf;
   private final Set<SparkPlan> offloaded;
   private final Map<SparkPlan, String> kept = new IdentityHashMap<>();
@@ -53,14 +60,32 @@ public final class StageFallback {
       // On Spark, each columnar input would be one more fallback.
       int fallbacks = Math.max(0, tried.fallbacks - tried.nativeReads);
       applyThreshold(Settings.STAGE_FALLBACK_THRESHOLD, fallbacks, "stage", List.of(stage));
-      if (Settings.FALLBACK_ON_COST.get(conf) && loses(stage, tried)) {
-        keep(
-            stage.nodes().stream().filter(node -> !(node instanceof Exchange)).toList(),
-            "converting its stage's rows would cost more than offloading gains (%s)"
-                .formatted(Settings.FALLBACK_ON_COST.key()));
+      if (Settings.FALLBACK_ON_COST.get(conf)) {
+        stage.nodes().forEach(node -> convertAboveIfCheaper(node, stage));
+        if (loses(stage, estimate(stage))) {
+          keep(stage.nodes().stream().filter(n -> !(n instanceof Exchange)).toList(), TOO_COSTLY);
+        }
       }
     }
     return kept;
+  }
+
+  /** Spark's filters and projections over its own rows can leave far less to convert. */
+  private void convertAboveIfCheaper(SparkPlan top, Stage stage) {
+    var chain = new ArrayList<SparkPlan>();
+    SparkPlan source = top;
+    while (offloaded.contains(source)
+        && (source instanceof ProjectExec || source instanceof FilterExec)) {
+      chain.add(source);
+      source = source.children().head();
+    }
+    if (chain.isEmpty() || offloaded.contains(source) || source.supportsColumnar()) {
+      return;
+    }
+    var without = new Estimate(stage, node -> offloaded.contains(node) && !chain.contains(node));
+    if (without.cost < estimate(stage).cost) {
+      keep(chain, TOO_COSTLY);
+    }
   }
 
   private Estimate estimate(Stage stage) {

@@ -8,6 +8,7 @@ import io.glutengo.Settings;
 import io.glutengo.plan.NativeExec;
 import io.glutengo.plan.NativeNode;
 import io.glutengo.shuffle.ColumnarExchange;
+import io.glutengo.sort.SortExecTransformer;
 import io.glutengo.testing.SparkComparison;
 import io.glutengo.testing.TestSession;
 import io.glutengo.testing.Variant;
@@ -59,9 +60,14 @@ class StageFallbackTest {
 
   @Test
   void heavyWorkAndNativeSourcesPayForTheirConversions() {
-    check("SELECT k, s, max(id) FROM r GROUP BY k, s", Map.of(), ROWS);
-    check("SELECT id + 1, s FROM r SORT BY s", Map.of(), ROWS);
+    check("SELECT * FROM r SORT BY s", Map.of(), ROWS);
     check("SELECT id + 1, id + 2, id + 3, id + 4, id + 5, id + 6, id + 7 FROM t", Map.of());
+  }
+
+  @Test
+  void sparkDropsRowsAndColumnsBeforeTheyAreConverted() {
+    SparkPlan plan = check("SELECT id FROM r WHERE k > 2 SORT BY id", Map.of(), ROWS, COST);
+    assertEquals(1, only(plan, SortExecTransformer.class).children().head().output().size());
   }
 
   @Test

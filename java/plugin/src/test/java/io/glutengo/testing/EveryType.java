@@ -132,12 +132,15 @@ public final class EveryType {
 
   /** Returns the table, which is a {@code Scan ExistingRDD} of two partitions. */
   public static Dataset<Row> rows(SparkSession spark) {
-    spark.udf().register("point", udf((UDF1<Integer, Point>) v -> new Point(v, -v), new PointType()));
+    spark
+        .udf()
+        .register("point", udf((UDF1<Integer, Point>) v -> new Point(v, -v), new PointType()));
     List<Column> columns = columns(spark);
     var values = new ArrayList<>(List.of("id"));
     for (int i = 0; i < columns.size(); i++) {
       String mine = "id div 3 %% %d = %d".formatted(columns.size(), i);
-      String value = columns.get(i).sql.replace("V", "int(if(%s, (id + 1) %% 3, 0))".formatted(mine));
+      String value =
+          columns.get(i).sql.replace("V", "int(if(%s, (id + 1) %% 3, 0))".formatted(mine));
       values.add("if(%s and id %% 3 = 2, null, %s) %s".formatted(mine, value, columns.get(i).name));
     }
     return TestSession.with(
