@@ -14,6 +14,7 @@ public final class BatchSources {
   private BatchSources() {}
 
   /** The offload rule, which only says how the scan's rows reach the engine. */
+  @SuppressWarnings("DoNotCallSuggester")
   public static SparkPlan explain(BatchScanExec scan) {
     throw new StaysOnSpark(
         scan.supportsColumnar()
