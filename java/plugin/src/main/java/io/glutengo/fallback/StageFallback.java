@@ -22,7 +22,7 @@ public final class StageFallback {
 
   private final SQLConf conf;
   private final Set<SparkPlan> offloaded;
-  private final Map<SparkPlan, String> kept = new IdentityHashMap<>();
+  private final IdentityHashMap<SparkPlan, String> kept = new IdentityHashMap<>();
 
   private StageFallback(SQLConf conf, Set<SparkPlan> offloaded) {
     this.conf = conf;
@@ -32,7 +32,7 @@ public final class StageFallback {
   /** Offloads all but the stages that are better left on Spark. */
   public static SparkPlan offload(SparkPlan plan, Offloader offloader) {
     Offloader.Result trial = offloader.offload(plan, Map.of());
-    Map<SparkPlan, String> kept = new StageFallback(plan.conf(), trial.replaced()).decide(plan);
+    var kept = new StageFallback(plan.conf(), trial.replaced()).decide(plan);
     return kept.isEmpty() ? trial.plan() : offloader.offload(plan, kept).plan();
   }
 
@@ -49,7 +49,7 @@ public final class StageFallback {
   }
 
   /** Returns the nodes to take back, each with its reason. */
-  private Map<SparkPlan, String> decide(SparkPlan plan) {
+  private IdentityHashMap<SparkPlan, String> decide(SparkPlan plan) {
     List<Stage> stages = Stage.of(plan);
     if (!conf.adaptiveExecutionEnabled()) {
       int fallbacks = stages.stream().mapToInt(stage -> estimate(stage).fallbacks).sum();

@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.SQLUserDefinedType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.UserDefinedType;
 
@@ -71,6 +72,7 @@ public final class EveryType {
           new Column("document", Use.PAYLOAD, "parse_json(concat('{\"a\": [', V, ']}'))"),
           new Column("collated", Use.SPARKS_KEY, "array('a', 'A', 'B')[V] COLLATE UTF8_LCASE"));
 
+  @SQLUserDefinedType(udt = PointType.class)
   public record Point(int x, double y) implements Serializable {}
 
   /** A user's type. */
