@@ -66,6 +66,7 @@ final class ExpressionGenerator {
     if (!fitting.isEmpty()) {
       return dice.pick(fitting);
     }
+    callsJvm |= family.isNested();
     String column = dice.pick(columns).sql();
     return new Term(
         "IF(%s IS NULL, %s, %s)".formatted(column, literal(family), literal(family)), family);
@@ -81,6 +82,7 @@ final class ExpressionGenerator {
 
   private Term fill(Template template, Family result, List<Term> columns, int depth) {
     Family generic = template.isGeneric() ? result : dice.pick(columns).family();
+    callsJvm |= generic.isNested() && template.text().contains("{T}");
     Matcher arguments = ARGUMENT.matcher(template.text());
     var sql = new StringBuilder();
     while (arguments.find()) {

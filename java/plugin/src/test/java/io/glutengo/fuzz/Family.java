@@ -2,7 +2,7 @@ package io.glutengo.fuzz;
 
 import java.util.List;
 
-/** Types that Spark can compare with one another. Values are written as strings to be cast. */
+/** Types that Spark can compare with one another. Values are written as strings to be parsed. */
 enum Family {
   BOOL(type("BOOLEAN", "true", "false")),
   INT(
@@ -67,12 +67,29 @@ enum Family {
           "2024-11-03 01:30:00",
           "2400-01-01")),
   LOCAL_TIMESTAMP(
-      type("TIMESTAMP_NTZ", "1970-01-01", "1969-12-31 23:59:59.999999", "2024-03-10 02:30:00"));
+      type("TIMESTAMP_NTZ", "1970-01-01", "1969-12-31 23:59:59.999999", "2024-03-10 02:30:00")),
+  ARRAY(type("ARRAY<INT>", "[1]", "[]", "[1, 2]", "[null]", "[1, null, 3]", "[-1, 2, 3, 4, 5, 6]")),
+  STRUCT(
+      type(
+          "STRUCT<n: DECIMAL(20,1), words: ARRAY<STRING>>",
+          "{\"n\": 1, \"words\": [\"a\"]}",
+          "{}",
+          "{\"n\": 1, \"words\": []}",
+          "{\"n\": -2.5}",
+          "{\"words\": [null, \"twelve bytes and more\", \"\"]}"));
 
   /** A type, with its ordinary values before its extreme ones. */
   record Type(String name, List<String> values) {
     String literal(String value) {
-      return "CAST('%s' AS %s)".formatted(value, name);
+      return fromText("'" + value + "'");
+    }
+
+    String fromText(String text) {
+      return (isNested() ? "from_json(%s, '%s')" : "CAST(%s AS %s)").formatted(text, name);
+    }
+
+    boolean isNested() {
+      return name.contains("<");
     }
   }
 
@@ -84,6 +101,10 @@ enum Family {
 
   List<Type> types() {
     return List.of(types);
+  }
+
+  boolean isNested() {
+    return types[0].isNested();
   }
 
   private static Type type(String name, String... values) {

@@ -14,12 +14,10 @@ import org.apache.spark.SparkThrowable;
 
 /** One random query under random settings. */
 final class FuzzCase {
-  /** What Spark plans once it finds an input empty or a join key constant. */
+  /** A nested-loop join that keeps its broadcast side, that broadcast, and an early error. */
   private static final String[] DEGENERATE_OPERATORS = {
-    "CollectLimit",
-    "BroadcastNestedLoopJoin",
+    "it keeps rows of its broadcast side",
     "operator BroadcastExchange",
-    "CartesianProduct",
     "before it has a plan"
   };
 
@@ -52,15 +50,18 @@ final class FuzzCase {
     settings.put("spark.sql.adaptive.coalescePartitions.enabled", dice.pick("true", "false"));
     settings.put("spark.sql.autoBroadcastJoinThreshold", dice.pick("-1", "10m"));
     settings.put("spark.sql.shuffle.partitions", dice.pick("1", "2", "5"));
-    settings.put(Settings.MAX_BATCH_SIZE.key(), dice.pick("1", "3", "16", "4096"));
+    settings.put(
+        Settings.MAX_BATCH_SIZE.key(),
+        generator.readsLargeTable()
+            ? dice.pick("100", "1024", "4096")
+            : dice.pick("1", "3", "16", "4096"));
     for (Variant variant : List.of(Variant.FORCED_SPILL, Variant.PORTABLE)) {
       if (dice.oneIn(4)) {
         settings.putAll(variant.settings());
       }
     }
     if (dice.oneIn(3)) {
-      dice.several(1, 3, () -> dice.pick(SWITCHES))
-          .forEach(s -> settings.put(s.getKey(), s.getValue()));
+      SWITCHES.stream().filter(s -> dice.oneIn(4)).forEach(s -> settings.put(s.getKey(), s.getValue()));
     }
   }
 

@@ -39,7 +39,8 @@ class QueryFuzzTest {
         List.of(
             RandomTable.generate("few_rows", dice.between(1, 8), dice),
             RandomTable.generate("some_rows", dice.between(9, 16), dice),
-            RandomTable.generate("more_rows", dice.between(17, 30), dice));
+            RandomTable.generate("more_rows", dice.between(17, 30), dice),
+            RandomTable.generate("many_rows", dice.between(2000, 5000), dice));
     List<FuzzCase> cases =
         Stream.generate(() -> new FuzzCase(dice, tables)).limit(QUERIES_PER_SEED).toList();
     var session = new TestSession();

@@ -38,6 +38,7 @@ final class QueryGenerator {
   private int names;
   private int operatorsLeft;
   private boolean dropsRows;
+  private boolean readsLargeTable;
 
   QueryGenerator(Dice dice, List<RandomTable> tables, ExpressionGenerator expressions) {
     this.dice = dice;
@@ -49,6 +50,10 @@ final class QueryGenerator {
   /** Tells whether the query may remove a row before a failure on it is noticed. */
   boolean dropsRows() {
     return dropsRows;
+  }
+
+  boolean readsLargeTable() {
+    return readsLargeTable;
   }
 
   String query() {
@@ -66,7 +71,7 @@ final class QueryGenerator {
   }
 
   private Relation relation(int operators) {
-    RandomTable table = dice.pick(tables);
+    RandomTable table = table();
     Relation relation =
         select("", dice.several(3, 7, () -> dice.pick(table.columns())), table.name());
     for (int i = 0; i < operators && operatorsLeft > 0; i++) {
@@ -76,6 +81,13 @@ final class QueryGenerator {
       relation = operator.over().apply(this, relation);
     }
     return relation;
+  }
+
+  /** A large table meets only the smallest one, which keeps joins small. */
+  private RandomTable table() {
+    RandomTable table = readsLargeTable ? tables.get(0) : dice.pick(tables);
+    readsLargeTable |= table.isLarge();
+    return table;
   }
 
   private Relation select(String modifier, List<Term> terms, String from) {
@@ -122,16 +134,26 @@ final class QueryGenerator {
   private Relation join(Relation left) {
     Relation right = relation(dice.between(0, 1));
     List<Term> both = Stream.concat(left.columns().stream(), right.columns().stream()).toList();
-    var conditions = new ArrayList<>(dice.several(1, 2, () -> equality(left, right)));
+    var conditions = new ArrayList<String>();
+    boolean hasKeys = !dice.oneIn(4);
+    if (hasKeys) {
+      conditions.addAll(dice.several(1, 2, () -> comparison(left, right, " = ", " = ", " <=> ")));
+    }
+    if (!hasKeys || dice.oneIn(4)) {
+      conditions.addAll(
+          dice.several(1, 2, () -> comparison(left, right, " < ", " <= ", " > ", " >= ", " <> ")));
+    }
     if (dice.oneIn(2)) {
       conditions.add(expressions.condition(both));
     }
     String type = dice.pick("INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI");
     String hint =
-        dice.oneIn(2)
+        dice.oneIn(3)
             ? ""
             : "/*+ %s(%s) */ "
-                .formatted(dice.pick("BROADCAST", "SHUFFLE_HASH"), dice.pick("l", "r"));
+                .formatted(
+                    dice.pick("BROADCAST", "SHUFFLE_HASH", "MERGE", "SHUFFLE_REPLICATE_NL"),
+                    dice.pick("l", "r"));
     return select(
         hint,
         List.of("SEMI", "ANTI").contains(type) ? left.columns() : both,
@@ -139,14 +161,14 @@ final class QueryGenerator {
             .formatted(left.source(), type, right.source(), String.join(" AND ", conditions)));
   }
 
-  private String equality(Relation left, Relation right) {
+  private String comparison(Relation left, Relation right, String... operators) {
     List<Term> matchable =
         left.columns().stream()
             .filter(a -> right.columns().stream().anyMatch(b -> a.family() == b.family()))
             .toList();
     Term key = dice.pick(matchable.isEmpty() ? left.columns() : matchable);
     String other = expressions.of(key.family(), right.columns()).sql();
-    return key.sql() + dice.pick(" = ", " = ", " <=> ") + other;
+    return key.sql() + dice.pick(operators) + other;
   }
 
   private Relation aggregate(Relation input) {

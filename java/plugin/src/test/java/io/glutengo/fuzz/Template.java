@@ -76,6 +76,10 @@ record Template(String result, String text, int errors, boolean hasKernel) {
           of("STRING", "substring({STRING}, 2, 13)"),
           of("STRING", "concat({STRING}, {STRING})"),
           of("STRING", "upper({STRING})"),
+          of("INT", "size({ARRAY})").onJvm(),
+          of("INT", "get({ARRAY}, 1)").onJvm(),
+          of("DECIMAL", "({STRUCT}).n").onJvm(),
+          of("ARRAY", "array(hash({T}), length({STRING}))").onJvm(),
           of("DATE", "date_add({DATE}, 31)"),
           of("DATE", "CAST({TIMESTAMP} AS DATE)").onJvm());
 
