@@ -19,8 +19,8 @@ BENCH_ARGS := $(foreach o,$(BENCH_OPTIONS),$(if $(call given,$o),"$o=$$$o"))
 engine = $(if $(call given,ENGINES),$(findstring $1,$(ENGINES)),$1)
 
 .NOTPARALLEL:
-.PHONY: help demo bundle test test-go test-java test-smoke test-full test-tpch test-tpcds fuzz \
-	bench bench-install lint lint-go lint-java format reference clean
+.PHONY: help demo bundle test test-go test-java test-smoke test-full test-spark test-tpch test-tpcds \
+	fuzz bench bench-install lint lint-go lint-java format reference clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -48,6 +48,9 @@ test-smoke: ## Run the Java tests tagged "smoke" on the Spark 3.5 bundle
 
 test-full: test test-tpch fuzz ## Run the tests, the slow ones too
 	$(GRADLE) -Ptags=full :plugin:test
+
+test-spark: ## Compare the queries of Spark's own SQL tests, or of those that match FILES
+	$(GRADLE) :plugin:sparkSuiteTest "-Dglutengo.sql=$$FILES"
 
 TPCH := scripts/bench SF=1 MEMORY=4 ENGINES=gluten-go OUT=build/test-tpch $(BENCH_ARGS)
 test-tpch: ## Check TPC-H's answers and plans under other settings

@@ -29,11 +29,6 @@ import scala.util.Try$;
  * }</pre>
  */
 public final class SparkComparison {
-  private static final Map<String, String> INTERPRETED =
-      Map.of(
-          "spark.sql.codegen.wholeStage", "false",
-          "spark.sql.codegen.factoryMode", "NO_CODEGEN");
-
   private final SparkSession spark;
   private final LogicalPlan plan;
   private final QueryShape shape;
@@ -47,16 +42,21 @@ public final class SparkComparison {
   private Outcome interpreted;
   private Outcome compiled;
   private Outcome candidates;
+  private Run checked;
 
-  private SparkComparison(Dataset<?> query) {
-    spark = query.sparkSession();
-    plan = query.queryExecution().analyzed();
+  private SparkComparison(SparkSession spark, LogicalPlan plan) {
+    this.spark = spark;
+    this.plan = plan;
     shape = QueryShape.of(plan);
     rows = new RowComparison(QueryShape.aggregatesFloats(plan));
   }
 
   public static SparkComparison of(Dataset<?> query) {
-    return new SparkComparison(query);
+    return of(query.sparkSession(), query.queryExecution().analyzed());
+  }
+
+  public static SparkComparison of(SparkSession spark, LogicalPlan analyzed) {
+    return new SparkComparison(spark, analyzed);
   }
 
   /** Expects some of {@link NativeCoverage#violations}, each named by a part of its text. */
@@ -115,9 +115,17 @@ public final class SparkComparison {
                 .formatted(variant.name(), problem.get(), run.plan().getOrElse(() -> "")),
             run.outcome() instanceof Failure failure ? failure.error() : null);
       }
+      checked = run;
       plans.add(run.plan().getOrElse(() -> null));
     }
     return plans.get(0);
+  }
+
+  /** Returns what was not native in the last run that was checked, if that gave rows. */
+  public Optional<List<String>> violations() {
+    return Optional.of(checked)
+        .filter(run -> run.outcome() instanceof Rows)
+        .map(run -> violations(run));
   }
 
   /** A query that fails while it is planned has no plan. */
@@ -148,7 +156,7 @@ public final class SparkComparison {
   private Optional<String> difference(Outcome actual) {
     if (actual instanceof Rows && compiled == null) {
       if (interpreted == null) {
-        interpreted = onSpark(plan, INTERPRETED);
+        interpreted = onSpark(plan, Variant.INTERPRETED.settings());
       }
       if (interpreted instanceof Rows && difference(interpreted, actual).isEmpty()) {
         return Optional.empty();

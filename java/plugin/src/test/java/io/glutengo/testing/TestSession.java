@@ -12,6 +12,7 @@ import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
@@ -84,6 +85,11 @@ public final class TestSession implements AutoCloseable {
 
   public Dataset<Row> sql(String statement) {
     return spark.sql(statement.replace("${DIR}", directory.toString()));
+  }
+
+  /** Resolves a query. Spark runs a statement that turns out to be a command. */
+  public LogicalPlan analyze(String query) {
+    return with(spark, PLUGIN_OFF, () -> sql(query).queryExecution().analyzed());
   }
 
   /** Saves rows as a Parquet table, out of the reach of constant folding, and returns the table. */

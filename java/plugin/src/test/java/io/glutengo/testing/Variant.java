@@ -15,6 +15,14 @@ public record Variant(String name, Map<String, String> settings) {
       new Variant(
           "no vector instructions", Map.of("spark.gluten.go.vectorInstructions", "portable"));
 
+  /** Spares Spark the compiling, which is most of what a small query costs. */
+  public static final Variant INTERPRETED =
+      new Variant(
+          "no generated code",
+          Map.of(
+              "spark.sql.codegen.wholeStage", "false",
+              "spark.sql.codegen.factoryMode", "NO_CODEGEN"));
+
   /** Reaches all the rare paths in two runs. */
   public static final List<Variant> QUICK =
       List.of(DEFAULT, TINY_BATCHES.and(FORCED_SPILL).and(PORTABLE));
