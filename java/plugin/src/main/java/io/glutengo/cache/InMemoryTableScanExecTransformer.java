@@ -15,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.columnar.CachedBatch;
+import org.apache.spark.sql.execution.CollectMetricsExec$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
@@ -40,6 +41,9 @@ public final class InMemoryTableScanExecTransformer extends MirrorExec<InMemoryT
   public static SparkPlan offload(InMemoryTableScanExec scan) {
     if (!(scan.relation().cacheBuilder().serializer() instanceof BlockCacheSerializer)) {
       throw new StaysOnSpark(BlockCacheSerializer.SETTING + " names another serializer");
+    }
+    if (CollectMetricsExec$.MODULE$.collect(scan.relation().cachedPlan()).nonEmpty()) {
+      throw new StaysOnSpark("Spark finds the metrics of observe() only below its own cache scan");
     }
     // Statistics are compared with literals only, and the filter above has its own subqueries.
     List<Expression> predicates = Scala.list(scan.predicates());
