@@ -92,6 +92,7 @@ class ActionsTest {
         });
   }
 
+  @SuppressWarnings("GuardedBy") // The method takes the lock itself.
   private static Object observed(Dataset<Row> query) {
     query.collectAsList();
     return query.queryExecution().observedMetrics();
