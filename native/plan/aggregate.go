@@ -9,7 +9,7 @@ import (
 )
 
 func (c *compiler) aggregate(rel *pb.AggregateRel, opts options) node {
-	input := consumed(c.relation(rel.GetInput()))
+	input := c.relation(rel.GetInput())
 	spec := &aggregate.Spec{Input: input.types, Flushable: opts.flag("flushable")}
 	for _, key := range rel.GetGroupingExpressions() {
 		spec.Keys = append(spec.Keys, column(key.GetSelection()))
@@ -17,6 +17,7 @@ func (c *compiler) aggregate(rel *pb.AggregateRel, opts options) node {
 	for _, measure := range rel.GetMeasures() {
 		spec.Calls = append(spec.Calls, c.aggregateCall(measure))
 	}
+	input = consumedAt(input, spec.UsedOnEveryRow(opts.integer("firstComputed")))
 	return c.operator("hash aggregate", spec.Types(), func(env *exec.Env) exec.Operator {
 		return aggregate.New(env, spec, input.open(env.Pipeline))
 	})

@@ -2,8 +2,11 @@ package aggregate
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gluten-go/gluten-go/native/capability"
+	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/rowkey"
@@ -22,6 +25,23 @@ func init() {
 				return []bufferWriter{k.writer(0), k.writeIsSet}
 			})
 	}
+}
+
+// UsedOnEveryRow returns the input columns whose failures must be raised before the aggregate sees them.
+// That is all but some of those from firstComputed on, which are the functions' own expressions: Spark
+// computes the value of first, min_by and max_by only for a row that displaces the one held.
+func (s *Spec) UsedOnEveryRow(firstComputed int) []int {
+	lazy, eager := []int{}, slices.Clone(s.Keys)
+	for _, call := range s.Calls {
+		arguments := call.Arguments
+		if slices.Contains([]string{"First", "MinBy", "MaxBy"}, call.Function) && arguments[0] >= firstComputed {
+			lazy, arguments = append(lazy, arguments[0]), arguments[1:]
+		}
+		eager = append(append(eager, call.Filter), arguments...)
+	}
+	return slices.DeleteFunc(exec.Columns(0, len(s.Input)), func(column int) bool {
+		return slices.Contains(lazy, column) && !slices.Contains(eager, column)
+	})
 }
 
 // A keepRule prefers the row whose first column is smallest or largest. Unless it is byValue, all rows tie.
@@ -65,11 +85,15 @@ func (k *keeper) startRows() {
 func (k *keeper) grow(capacity int) { k.held = memory.GrowZeroed(k.groups.account, k.held, capacity) }
 
 func (k *keeper) add(in *input) {
-	columns, groups := in.takeUnless(in.skippedBy(k.source), k.columns...)
+	columns, groups := in.takeUnless(k.skipped(in), k.columns...)
+	failures := columns[len(columns)-1].Failures
 	k.changed = memory.Resize(in.account, k.changed, len(groups))
 	changed := k.changed[:0]
 	for row, group := range groups {
 		if held := k.held[group]; held == 0 || k.displaces(columns[0], row, held) {
+			if failures != nil {
+				fault.Check(failures[row])
+			}
 			if held >= 0 {
 				changed = append(changed, group)
 			}
@@ -84,6 +108,21 @@ func (k *keeper) add(in *input) {
 	if k.rows.Len > 2*in.totalGroups && k.account.Used() > 2*k.compacted+1<<20 {
 		k.compact(in.totalGroups)
 	}
+}
+
+// skipped leaves in the rows that are null only because they failed.
+func (k *keeper) skipped(in *input) []bool {
+	failures := in.batch.Columns[k.source.column].Failures
+	if failures == nil {
+		return in.skippedBy(k.source)
+	}
+	filtered, skip := slices.Clone(in.skipped(k.source.filter)), slices.Clone(in.skippedBy(k.source))
+	for row := range skip {
+		if failures[row] != nil {
+			skip[row] = filtered != nil && filtered[row]
+		}
+	}
+	return skip
 }
 
 func (k *keeper) displaces(values *vector.Vector, row int, held int32) bool {

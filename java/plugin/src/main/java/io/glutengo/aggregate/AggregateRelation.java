@@ -56,7 +56,10 @@ final class AggregateRelation {
     var measures = new Measures(fragment, input, aggregate.child().output().size(), functions);
     functions.forEach(function -> rel.addMeasures(measures.next(function)));
     rel.addGroupings(grouping).setInput(input.relation());
-    return Rel.newBuilder().setAggregate(rel).build();
+    return Relations.withOption(
+        Rel.newBuilder().setAggregate(rel).build(),
+        "firstComputed",
+        aggregate.child().output().size());
   }
 
   /** Spark generates the updates of declarative functions together. */

@@ -93,6 +93,7 @@ enum Family {
     }
   }
 
+  @SuppressWarnings("ImmutableEnumChecker") // It is only read.
   private final Type[] types;
 
   Family(Type... types) {
