@@ -16,9 +16,7 @@ import org.apache.spark.SparkThrowable;
 final class FuzzCase {
   /** A nested-loop join that keeps its broadcast side, that broadcast, and an early error. */
   private static final String[] DEGENERATE_OPERATORS = {
-    "it keeps rows of its broadcast side",
-    "operator BroadcastExchange",
-    "before it has a plan"
+    "it keeps rows of its broadcast side", "operator BroadcastExchange", "before it has a plan"
   };
 
   /** The settings that keep some operators on Spark. */
@@ -61,7 +59,9 @@ final class FuzzCase {
       }
     }
     if (dice.oneIn(3)) {
-      SWITCHES.stream().filter(s -> dice.oneIn(4)).forEach(s -> settings.put(s.getKey(), s.getValue()));
+      SWITCHES.stream()
+          .filter(s -> dice.oneIn(4))
+          .forEach(s -> settings.put(s.getKey(), s.getValue()));
     }
   }
 
