@@ -1,4 +1,4 @@
-// Package nested owns the functions of structs, arrays and maps. It imports expr.
+// Package nested owns the functions of structs, arrays and maps. It imports expr and rowkey.
 package nested
 
 import (
@@ -16,6 +16,12 @@ func Functions() []expr.Function {
 		expr.Define("CreateNamedStruct", expr.Always(createStruct), capability.Any).Repeating().WithNulls(expr.KernelSeesNulls),
 		expr.Define("CreateArray", expr.Always(createArray), capability.Any).Repeating().WithNulls(expr.KernelSeesNulls),
 		expr.Define("GetArrayStructFields", bindArrayFields, 1<<vector.Array).Reading("ordinal"),
+		expr.Define("GetArrayItem", bindItem(0), 1<<vector.Array, capability.Int32).Reading("failOnError").
+			Deferring("an index outside the array, in ANSI mode"),
+		expr.Define("ElementAt", bindItem(1), 1<<vector.Array, capability.Int32).Reading("failOnError", "defaultValueOutOfBound").
+			Deferring("the index 0, and one outside the array in ANSI mode or with a default"),
+		expr.Define("GetMapValue", expr.Always(mapValue), 1<<vector.Map, capability.Atomic),
+		expr.Define("ElementAt", expr.Always(mapValue), 1<<vector.Map, capability.Atomic),
 		expr.Define("Size", bindSize, 1<<vector.Array|1<<vector.Map).Reading("legacySizeOfNull").WithNulls(expr.KernelSeesNulls).Cheap(),
 	}
 }
