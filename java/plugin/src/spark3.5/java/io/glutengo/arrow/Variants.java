@@ -7,6 +7,7 @@ import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 final class Variants {
   private Variants() {}
 
+  @SuppressWarnings("DoNotCallSuggester") // Other Spark lines have a body.
   static InternalRow fields(SpecializedGetters source, int ordinal) {
     throw new AssertionError("Spark 3.5 has no variant type");
   }
