@@ -10,13 +10,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 
@@ -71,9 +74,15 @@ final class AggregateRelation {
             function ->
                 function.filter().isEmpty()
                     && function.aggregateFunction() instanceof DeclarativeAggregate)
-        .flatMap(
-            function -> Scala.<Expression>list(function.aggregateFunction().children()).stream())
+        .flatMap(function -> uses(function.aggregateFunction()))
         .toList();
+  }
+
+  /** Both updates of a {@code first} that ignores nulls test its argument. */
+  private static Stream<Expression> uses(AggregateFunction function) {
+    return function instanceof First first && first.ignoreNulls()
+        ? Stream.of(first.child(), first.child())
+        : Scala.<Expression>list(function.children()).stream();
   }
 
   private Rel results(Rel buffers) {
