@@ -24,6 +24,7 @@ type Account struct {
 	// The pool's lock guards these.
 	children []*Account
 	blocks   map[uintptr][]byte
+	outside  int64 // see Charge
 	peak     int64
 
 	spillMu sync.Mutex
@@ -52,8 +53,33 @@ func (a *Account) Fits(bytes int64) bool {
 	if limit := a.pool.SpillThreshold; limit > 0 && a.Used()+bytes > limit {
 		return false
 	}
-	return a.pool.makeRoom(bytes) == 0
+	lacking := a.pool.makeRoom(bytes, a.pool.Floor)
+	return lacking == 0 || a.Used()+bytes <= a.pool.Floor && lacking <= a.pool.Overdraft/2
 }
+
+// Affords reports whether allocating bytes now would succeed. It is for memory that cannot spill.
+func (a *Account) Affords(bytes int64) bool { return a.pool.affords(bytes) }
+
+// Charge counts bytes of Go's heap as the account's, until it is freed.
+func (a *Account) Charge(bytes int64) {
+	a.pool.charge(bytes, a.name)
+	a.pool.mu.Lock()
+	defer a.pool.mu.Unlock()
+	a.outside += bytes
+	a.record(bytes)
+}
+
+func (a *Account) discharge() {
+	a.pool.mu.Lock()
+	bytes := a.outside
+	a.outside = 0
+	a.record(-bytes)
+	a.pool.mu.Unlock()
+	a.pool.credit(bytes)
+}
+
+// Name returns the name of the operator.
+func (a *Account) Name() string { return a.name }
 
 // AllowSpill lets any thread call spill until ForbidSpill returns. The function may touch only state that
 // its operator leaves alone until then, and must free nothing that a batch in use points to.
@@ -149,6 +175,9 @@ func (a *Account) FreeAll() {
 	}
 	for start := range a.blocks {
 		a.free(start)
+	}
+	if a.outside > 0 {
+		a.discharge()
 	}
 }
 

@@ -1,7 +1,7 @@
 package memory
 
 const (
-	firstChunkSize   = 8 << 10
+	firstChunkSize   = 512
 	largestChunkSize = 1 << 20
 )
 
@@ -33,7 +33,8 @@ func (a *Arena) addChunk(size int) {
 	a.total += size
 }
 
-// Reset invalidates all bytes handed out. It keeps the last chunk, so that steady use allocates nothing.
+// Reset invalidates all bytes handed out. It keeps the last chunk unless that is outsize, so that steady use
+// allocates nothing.
 func (a *Arena) Reset() {
 	if len(a.chunks) == 0 {
 		return
@@ -42,7 +43,10 @@ func (a *Arena) Reset() {
 	for _, chunk := range a.chunks[:last] {
 		Free(a.account, chunk)
 	}
-	a.rest = a.chunks[last]
+	if a.rest = Trim(a.account, a.chunks[last]); a.rest == nil {
+		*a = NewArena(a.account)
+		return
+	}
 	a.chunks = append(a.chunks[:0], a.rest)
 	a.total = 2 * len(a.rest)
 	scramble(a.rest)

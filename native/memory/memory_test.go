@@ -123,3 +123,25 @@ func TestASpillMayAllocateBesideItsOperator(t *testing.T) {
 		t.Fatalf("%d bytes and %d children are left", account.Used(), len(account.children))
 	}
 }
+
+func TestASmallOperatorIsNotMadeToSpillEveryBatch(t *testing.T) {
+	pool := NewPool(&FixedBudget{Limit: 8 << 20})
+	table, writer := pool.NewAccount("table"), pool.NewAccount("writer")
+	defer table.Close()
+	defer writer.Close()
+	table.Charge(8 << 20)
+	if !writer.Fits(pool.Floor) || writer.Fits(pool.Floor+1) || pool.Ceiling() != 8<<20 {
+		t.Fatalf("the floor does not hold under a ceiling of %d", pool.Ceiling())
+	}
+	Make[byte](writer, 1<<20)
+	writer.AllowSpill(writer.FreeAll)
+	if Make[byte](table, 1<<20); writer.Used() == 0 {
+		t.Fatal("it spilled with the overdraft hardly used")
+	}
+	if Make[byte](table, 8<<20); writer.Used() > 0 {
+		t.Fatal("it did not spill with the overdraft running out")
+	}
+	if table.FreeAll(); pool.Used() != 0 {
+		t.Fatalf("%d bytes are left", pool.Used())
+	}
+}

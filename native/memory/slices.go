@@ -5,6 +5,13 @@ import "unsafe"
 // The element type T of these slices must hold no Go pointer. A slice handed back to Free, Resize or Grow
 // must start where its allocation does.
 
+const (
+	// maxSpareBytes bounds what Resize allocates beyond what it was asked for.
+	maxSpareBytes = 1 << 20
+	// outsizeBytes is more than a buffer needs for a batch, unless that is one huge row.
+	outsizeBytes = 16 << 20
+)
+
 func sizeOf[T any]() int {
 	var element T
 	return int(unsafe.Sizeof(element))
@@ -35,7 +42,7 @@ func Resize[T any](account *Account, s []T, n int) []T {
 		return s[:n]
 	}
 	Free(account, s)
-	return Make[T](account, n+n/4)[:n]
+	return Make[T](account, n+min(n/4, maxSpareBytes/sizeOf[T]()))[:n]
 }
 
 // Grow returns n elements that begin with those of s. Its cost is constant per element over many calls.
@@ -43,10 +50,24 @@ func Grow[T any](account *Account, s []T, n int) []T {
 	if n <= cap(s) && s != nil {
 		return s[:n]
 	}
-	grown := Make[T](account, max(n, 2*cap(s)))[:n]
-	copy(grown, s)
+	return Reallocate(account, s, max(n, 2*cap(s)))[:n]
+}
+
+// Reallocate returns a new slice of n elements that begin with those of s, and frees s.
+func Reallocate[T any](account *Account, s []T, n int) []T {
+	moved := Make[T](account, n)
+	copy(moved, s)
 	Free(account, s)
-	return grown
+	return moved
+}
+
+// Trim returns a buffer whose contents are no longer needed, or frees it and returns nil if it is outsize.
+func Trim[T any](account *Account, s []T) []T {
+	if cap(s)*sizeOf[T]() <= outsizeBytes {
+		return s
+	}
+	Free(account, s)
+	return nil
 }
 
 // GrowZeroed is Grow with the new elements set to zero.

@@ -16,6 +16,8 @@ const (
 	// refusalLifetime keeps the tasks of a stage from each trying a build that does not fit.
 	refusalLifetime = 2 * time.Second
 	accountName     = "broadcast table"
+	// overdraft spares each task a copy of a tiny value when storage memory is full.
+	overdraft = 2 << 20
 )
 
 // A Budget pays for one value, and is closed when the value is freed.
@@ -114,6 +116,7 @@ func (r *Registry) build(e *entry, request Request) {
 	err := fault.Catch(func() {
 		budget := request.OpenBudget()
 		pool := memory.NewPool(budget)
+		pool.Overdraft = overdraft
 		account := pool.NewAccount(accountName)
 		free = func() int64 {
 			defer budget.Close()
