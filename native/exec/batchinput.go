@@ -23,6 +23,10 @@ func (in *batchInput) Next() *vector.Batch {
 		}
 	}
 	from := in.emitted
-	in.emitted = min(from+in.env.BatchRows, in.table.Len)
-	return in.table.Slice(from, in.emitted)
+	batch := in.table.Slice(from, min(from+in.env.BatchRows, in.table.Len))
+	if limit := in.env.BatchLimit(); in.env.Memory.Used() > int64(limit) {
+		batch = batch.Slice(0, vector.RowsWithin(batch.Columns, batch.Len, limit))
+	}
+	in.emitted += batch.Len
+	return batch
 }

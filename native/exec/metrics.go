@@ -39,7 +39,8 @@ type metered struct {
 	op  Operator
 }
 
-// Meter wraps an operator so that each pull is timed and can be cancelled.
+// Meter wraps an operator so that each pull is timed and can be cancelled. At the operator's end it frees the
+// Env's memory, for the operators above.
 func Meter(env *Env, op Operator) Operator { return &metered{env, op} }
 
 func (m *metered) Next() *vector.Batch {
@@ -48,6 +49,10 @@ func (m *metered) Next() *vector.Batch {
 	siblings, start := env.inputTime, time.Now()
 	env.inputTime = 0
 	batch := m.op.Next()
+	if batch == nil {
+		env.Memory.ForbidSpill()
+		env.Memory.FreeAll()
+	}
 	elapsed := time.Since(start)
 	env.Node[Nanos] += int64(elapsed - env.inputTime)
 	env.inputTime = siblings + elapsed

@@ -12,8 +12,13 @@ import (
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// BatchBytes is the size at which an operator that fills batches stops adding rows.
-const BatchBytes = 4 << 20
+const (
+	// BatchBytes is the most that BatchLimit can be.
+	BatchBytes = 4 << 20
+	// A task that is short of memory should have room for batchesPerTask batches, unless they would be tiny.
+	batchesPerTask   = 32
+	fewestBatchBytes = 256 << 10
+)
 
 // A Pipeline is the run state of one plan in one task. Only Cancel may be called while it runs.
 type Pipeline struct {
@@ -45,6 +50,23 @@ func (p *Pipeline) NewEnv(name string, node int) *Env {
 	env := &Env{Pipeline: p, Memory: p.Pool.NewAccount(name), Node: &p.Metrics[node]}
 	p.envs = append(p.envs, env)
 	return env
+}
+
+// Sibling returns the Env of a part of the operator that spills apart from the rest.
+func (e *Env) Sibling() *Env {
+	env := &Env{Pipeline: e.Pipeline, Memory: e.Pool.NewAccount(e.Memory.Name()), Node: e.Node}
+	e.envs = append(e.envs, env)
+	return env
+}
+
+// BatchLimit returns the footprint at which an operator that fills batches stops adding rows. It shrinks once
+// the task has been refused memory.
+func (p *Pipeline) BatchLimit() int {
+	ceiling := int(p.Pool.Ceiling())
+	if ceiling == 0 {
+		return BatchBytes
+	}
+	return min(max(ceiling/batchesPerTask, fewestBatchBytes), BatchBytes)
 }
 
 // Cancel makes the running call fail soon. Any thread may call it.

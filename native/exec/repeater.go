@@ -42,7 +42,7 @@ func (r *Repeater) Start(counts []int64, repeated, divided []*vector.Vector) {
 // valid until the next call, and empty at the end.
 func (r *Repeater) Next() (rows, copies []int32) {
 	rows, copies = r.rows, r.copies
-	n, room := 0, BatchBytes
+	n, room := 0, r.env.BatchLimit()
 	for r.row < len(r.counts) && n < len(rows) && room > 0 {
 		count, size := int(max(r.counts[r.row], 0)), r.bytes[r.row]
 		taken := min(count-r.copied, len(rows)-n)

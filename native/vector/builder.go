@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/gluten-go/gluten-go/native/fault"
@@ -39,7 +40,7 @@ func NewBuilder(account *memory.Account, t *Type) *Builder {
 
 // Reset empties the builder and keeps its memory.
 func (b *Builder) Reset() {
-	b.Len, b.ID, b.Width = 0, 0, b.Type.Kind.Width()
+	b.Len, b.ID, b.Widest, b.Width = 0, 0, 0, b.Type.Kind.Width()
 	b.Nulls, b.Failures = nil, nil
 	b.Data, b.Offsets = sliceOrNil(b.Data, 0, 0), sliceOrNil(b.Offsets, 0, 1)
 	b.Strings.Reset()
@@ -51,7 +52,8 @@ func (b *Builder) Reset() {
 // Extend adds n rows that are not null. The caller writes their values or offsets, and extends the Fields.
 func (b *Builder) Extend(n int) {
 	if b.Len+n > math.MaxInt32 {
-		fault.Raisef("a %s column has more than %d values", b.Type, math.MaxInt32)
+		fault.Raise(&fault.Error{Code: fault.OutOfMemory, Subject: b.account.Name(),
+			Cause: fmt.Errorf("a %s column has more than %d values", b.Type, math.MaxInt32)})
 	}
 	b.Len += n
 	if b.Width > 0 {

@@ -5,6 +5,9 @@ import (
 	"github.com/gluten-go/gluten-go/native/memory"
 )
 
+// sharingDistance bounds the search for a column with the same indices, in rows of thousands.
+const sharingDistance = 64
+
 // A Selector picks rows of columns by wrapping them as dictionaries, and copies no value.
 type Selector struct {
 	account *memory.Account
@@ -53,8 +56,8 @@ func (s *Selector) indices(columns []*Vector, i int, rows []int32) []int32 {
 		return zeros[:len(rows)]
 	}
 	// Columns that came through the same filter or join share their indices, and keep sharing.
-	for j, earlier := range columns[:i] {
-		if earlier.Base != nil && &earlier.Indices[0] == &column.Indices[0] {
+	for j := max(i-sharingDistance, 0); j < i; j++ {
+		if earlier := columns[j]; earlier.Base != nil && &earlier.Indices[0] == &column.Indices[0] {
 			return s.out[j].Indices
 		}
 	}

@@ -84,6 +84,6 @@ func (t *Table) Reset() {
 // Freeze gives the columns an identity. The table must not change again before Reset.
 func (t *Table) Freeze() {
 	for _, column := range t.Columns {
-		column.ID = NewID()
+		column.Freeze()
 	}
 }

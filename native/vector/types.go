@@ -61,6 +61,9 @@ func (k Kind) HasViews() bool { return k == String || k == Binary }
 // IsFloat reports whether values are floating-point numbers.
 func (k Kind) IsFloat() bool { return k == Float32 || k == Float64 }
 
+// IsVariable reports whether values differ in size.
+func (k Kind) IsVariable() bool { return k.HasViews() || k.IsNested() }
+
 // IsNested reports whether values live in children.
 func (k Kind) IsNested() bool { return k >= Array }
 
@@ -98,6 +101,21 @@ func (t *Type) MayBeWide() bool { return t.Precision > MaxNarrowPrecision }
 // order and compare as its values do.
 func (t *Type) IsInteger() bool {
 	return !t.Kind.IsNested() && !t.Kind.HasViews() && !t.Kind.IsFloat() && !t.MayBeWide()
+}
+
+// FixedBytes returns what a row of such columns takes apart from long strings and elements, and at least 1.
+func FixedBytes(types []*Type) (bytes int) {
+	for _, t := range types {
+		switch t.Kind {
+		case Struct:
+			bytes += FixedBytes(t.Children)
+		case Array, Map:
+			bytes += Int32.Width()
+		default:
+			bytes += t.Kind.Width()
+		}
+	}
+	return max(bytes, 1)
 }
 
 func (t *Type) String() string {

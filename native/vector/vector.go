@@ -38,6 +38,8 @@ type Vector struct {
 	// ID, if not zero, is the identity of a flat vector that serves as the Base of many batches:
 	// equal IDs mean equal contents, so work on its entries can be kept from one batch to the next.
 	ID uint64
+	// Widest, if not zero, is at least the footprint of any one row of a flat vector.
+	Widest int
 }
 
 // A Batch is a set of rows. It may have no columns.
@@ -127,7 +129,9 @@ func (v *Vector) Slice(from, to int) *Vector {
 func sliceAll(vectors []*Vector, from, to int) []*Vector {
 	sliced := slices.Clone(vectors)
 	for i, v := range vectors {
-		sliced[i] = v.Slice(from, to)
+		if v != nil { // A predicate's batch may lack the columns that it does not read.
+			sliced[i] = v.Slice(from, to)
+		}
 	}
 	return sliced
 }

@@ -88,7 +88,7 @@ func (f *filler) Next() *vector.Batch {
 // gather merges small batches, since each entry costs the JVM several objects per column.
 func (f *filler) gather() {
 	f.rows.Reset()
-	for bytes := int64(0); !f.ended && f.rows.Len < f.env.BatchRows && bytes < exec.BatchBytes; f.held = nil {
+	for bytes := int64(0); !f.ended && f.rows.Len < f.env.BatchRows && bytes < int64(f.env.BatchLimit()); f.held = nil {
 		if f.held == nil {
 			f.held = f.input.Next()
 		}

@@ -4,6 +4,7 @@ package scan
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/gluten-go/gluten-go/native/exec"
@@ -57,15 +58,18 @@ type scan struct {
 	window window
 	filter filter
 	out    vector.Batch
+	cutter exec.Cutter
 
 	// The split in hand is either file, with the row groups that remain, or deferred to Spark's reader.
 	file     *openFile
 	groups   []*parquet.RowGroup
 	deferred exec.Operator
-	// deferredMemory and groupMemory are freed for each new split and row group.
-	deferredMemory, groupMemory *memory.Account
-	// ranges are the rows of the current row group that remain. A window has at most maxRows of them.
+	// splitMemory and groupMemory are freed for each new split and row group.
+	splitMemory, groupMemory *memory.Account
+	// ranges are the rows of the current row group that remain. A window has at most maxRows of them, and
+	// ends at the next of stops.
 	ranges  []parquet.RowRange
+	stops   []int64
 	maxRows int
 	// passRate is the share of recent rows that passed the filter.
 	passRate float64
@@ -75,7 +79,7 @@ type scan struct {
 func New(env *exec.Env, spec *Spec) exec.Operator {
 	s := &scan{
 		env: env, spec: spec, splits: newSplitReader(env, spec), passRate: 1,
-		deferredMemory: env.Memory.Child(), groupMemory: env.Memory.Child(),
+		splitMemory: env.Memory.Child(), groupMemory: env.Memory.Child(),
 	}
 	s.window.init(env.Memory, spec.Types())
 	s.filter = filter{env: env, window: &s.window}
@@ -91,16 +95,23 @@ func (s *scan) PushFilter(column int, filter exec.KeyFilter) {
 }
 
 func (s *scan) Next() *vector.Batch {
+	if piece := s.nextPiece(); piece != nil {
+		return piece
+	}
 	for s.nextWindow() {
 		s.env.CheckCancelled()
 		s.filter.apply()
 		s.passRate = (s.passRate + float64(s.window.count)/float64(s.window.size)) / 2
 		if s.window.count > 0 {
-			return s.output()
+			s.cutter.Start(s.output())
+			return s.nextPiece()
 		}
 	}
 	return nil
 }
+
+// nextPiece cuts the window's rows, where a dictionary repeats a large value.
+func (s *scan) nextPiece() *vector.Batch { return s.cutter.Next(s.env, 0, len(s.spec.Output)) }
 
 func (s *scan) output() *vector.Batch {
 	s.out = vector.Batch{Columns: s.out.Columns[:0], Len: s.window.count}
@@ -116,7 +127,7 @@ func (s *scan) nextWindow() bool {
 		case len(s.ranges) > 0:
 			rows := &s.ranges[0]
 			wanted := float64(s.env.BatchRows) / max(s.passRate, 1.0/maxWindowGrowth)
-			size := int(min(rows.End-rows.Start, int64(min(int(wanted), s.maxRows))))
+			size := int(min(s.nextStop(*rows)-rows.Start, int64(min(int(wanted), s.maxRows))))
 			s.window.moveTo(rows.Start, size)
 			if rows.Start += int64(size); rows.Start == rows.End {
 				s.ranges = s.ranges[1:]
@@ -125,7 +136,7 @@ func (s *scan) nextWindow() bool {
 		case len(s.groups) > 0:
 			s.env.CheckCancelled()
 			s.openGroup(s.groups[0])
-			s.groups = s.groups[1:]
+			s.groups[0], s.groups = nil, s.groups[1:]
 		case s.deferred != nil:
 			if batch := s.deferred.Next(); batch != nil {
 				s.env.Node[exec.DeferredRows] += int64(batch.Len)
@@ -133,7 +144,6 @@ func (s *scan) nextWindow() bool {
 				return true
 			}
 			s.deferred = nil
-			s.deferredMemory.FreeAll()
 		default:
 			s.closeFile()
 			s.env.CheckCancelled()
@@ -145,7 +155,18 @@ func (s *scan) nextWindow() bool {
 	}
 }
 
+func (s *scan) nextStop(rows parquet.RowRange) int64 {
+	for len(s.stops) > 0 && s.stops[0] <= rows.Start {
+		s.stops = s.stops[1:]
+	}
+	if len(s.stops) == 0 {
+		return rows.End
+	}
+	return min(s.stops[0], rows.End)
+}
+
 func (s *scan) closeFile() {
+	s.splitMemory.FreeAll()
 	s.groupMemory.FreeAll()
 	if file := s.file; file != nil {
 		s.file = nil
@@ -167,7 +188,7 @@ func (s *scan) openSplit() {
 	s.closeFile()
 	s.env.Host.Write(s.spec.Ports.Deferrals, s.splits.index, []byte(err.Error()))
 	env := *s.env
-	env.Memory = s.deferredMemory
+	env.Memory = s.splitMemory
 	s.deferred = exec.NewBatchInput(&env, s.spec.Ports.Deferred, s.spec.Types()[:fields])
 	s.filter.enableAll()
 }
@@ -177,7 +198,7 @@ func (s *scan) openNatively() (err error) {
 	if s.file, err = openSource(s.env, s.spec.Ports.Files, split); err != nil {
 		return err
 	}
-	if s.file.File, err = parquet.Open(s.file.source, s.file.identity); err != nil {
+	if s.file.File, err = parquet.Open(s.splitMemory, s.file.source, s.file.identity); err != nil {
 		return err
 	}
 	s.groups = s.file.RowGroups(split.start, split.length)
@@ -195,6 +216,24 @@ func (s *scan) openNatively() (err error) {
 				return err
 			}
 		}
+	}
+	return s.checkMemory()
+}
+
+// checkMemory leaves a split to Spark's reader, which has the heap, if a page of each column would not fit.
+func (s *scan) checkMemory() error {
+	var most int64
+	for _, group := range s.groups {
+		var bytes int64
+		for i := range s.spec.Fields {
+			if stored := s.window.columns[i].stored; stored != nil {
+				bytes += group.LeastMemory(stored)
+			}
+		}
+		most = max(most, bytes)
+	}
+	if !s.groupMemory.Affords(most) {
+		return fmt.Errorf("%w: a page of each column does not fit in off-heap memory", parquet.ErrUnsupported)
 	}
 	return nil
 }
@@ -219,18 +258,19 @@ func (s *scan) openGroup(group *parquet.RowGroup) {
 func (s *scan) openReaders(group *parquet.RowGroup) {
 	var used []*column
 	var stored []*parquet.Column
-	size := int64(0)
+	rowBytes := 1.0
 	for i := range s.spec.Fields {
 		column := &s.window.columns[i]
 		column.isFiltered = s.filter.uses(i)
 		if column.stored != nil && (column.isFiltered || slices.Contains(s.spec.Output, i)) {
 			used, stored = append(used, column), append(stored, column.stored)
-			size += group.Size(column.stored)
+			rowBytes += group.RowBytes(column.stored)
 		}
 	}
 	group.Prepare(stored, s.ranges)
 	for _, column := range used {
 		column.reader = group.NewReader(s.groupMemory, column.stored)
 	}
-	s.maxRows = int(min(max(exec.BatchBytes/max(size/group.Rows, 1), 1), vector.MaxRows))
+	s.maxRows = min(max(int(float64(s.env.BatchLimit())/rowBytes), 1), vector.MaxRows)
+	s.stops = group.Stops(stored, s.env.BatchLimit())
 }

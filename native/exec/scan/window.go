@@ -60,7 +60,7 @@ func (c *column) setConstant(value *vector.Vector) {
 	} else {
 		c.constant.Append(value, nil)
 	}
-	c.constant.ID = vector.NewID()
+	c.constant.Freeze()
 }
 
 func (w *window) moveTo(first int64, size int) {

@@ -77,11 +77,15 @@ func BenchmarkExchange(b *testing.B) {
 			})
 		}
 		for _, partitions := range []int{2, 16, 200, 20_000} {
-			measure(fmt.Sprint(partitions, "/write"), func(env *exec.Env) {
+			write := func(env *exec.Env) {
 				file.bytes = file.bytes[:0]
 				router := func() shuffle.Router { return shuffle.ByHash(env.Memory, []int{0}, partitions) }
 				shuffle.NewWriter(env, &repeat{batches, benchBatches}, shuffle.Target{Types: shape.types, LZ4Gain: 4}, partitions, router).Next()
-			})
+			}
+			tight := exectest.NewWithMemory(b, 16<<20)
+			tight.Host = file
+			measure(fmt.Sprint(partitions, "/write in 16 MiB"), func(*exec.Env) { write(tight.Env()) })
+			measure(fmt.Sprint(partitions, "/write"), write)
 			measure(fmt.Sprint(partitions, "/read"), func(env *exec.Env) {
 				for reader := shuffle.NewReader(env, 0, shape.types); reader.Next() != nil; {
 					continue

@@ -23,10 +23,12 @@ type buffer struct {
 
 func newBuffer(account *memory.Account, types []*vector.Type, partitions int) *buffer {
 	b := &buffer{account: account, coded: make([]*codedStrings, len(types)), ends: memory.Make[int32](account, partitions), spareWidth: 1}
+	coded := 0
 	for i, t := range types {
 		b.columns = append(b.columns, vector.NewBuilder(account, t))
-		if t.Kind.HasViews() {
+		if t.Kind.HasViews() && coded < mostCodedColumns {
 			b.coded[i] = newCodedStrings(account, t)
+			coded++
 		}
 		b.spareWidth = max(b.spareWidth, t.Kind.Width()<<kernel.Bit(t.MayBeWide()))
 	}

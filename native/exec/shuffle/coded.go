@@ -7,8 +7,11 @@ import (
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// longestCoded bounds the dictionary, which no flush empties.
-const longestCoded = 256
+// These bound the dictionaries, which no flush empties.
+const (
+	longestCoded     = 256
+	mostCodedColumns = 32
+)
 
 // codedStrings buffers a string column as codes while it has few distinct values. Codes are a quarter of
 // the size of views, and save copying each long string twice.

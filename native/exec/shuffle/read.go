@@ -1,5 +1,5 @@
 // Package shuffle owns both ends of an exchange: routing rows to partitions as blocks, and reading blocks
-// back. It imports exec, format/block, rowkey and sparkhash.
+// back. It imports exec, spill, format/block, rowkey and sparkhash.
 package shuffle
 
 import (
@@ -37,5 +37,5 @@ func (r *reader) Next() *vector.Batch {
 }
 
 func batchLimits(env *exec.Env) block.Limits {
-	return block.Limits{Rows: env.BatchRows, Bytes: exec.BatchBytes}
+	return block.Limits{Rows: env.BatchRows, Bytes: env.BatchLimit()}
 }

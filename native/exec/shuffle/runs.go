@@ -3,11 +3,14 @@ package shuffle
 import (
 	"bufio"
 	"encoding/binary"
+	"errors"
 	"io"
 	"math"
 
 	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/exec/spill"
 	"github.com/gluten-go/gluten-go/native/fault"
+	"github.com/gluten-go/gluten-go/native/format/block"
 	"github.com/gluten-go/gluten-go/native/host"
 	"github.com/gluten-go/gluten-go/native/memory"
 )
@@ -64,7 +67,7 @@ func putLabel(b []byte, partition, size int) {
 func parseLabel(b []byte) (partition, size int) {
 	partition, size = int(binary.LittleEndian.Uint32(b)), int(binary.LittleEndian.Uint32(b[4:]))
 	if binary.LittleEndian.Uint32(b[8:]) != ^uint32(partition^size) {
-		fault.Raisef("a shuffle's spill file is damaged")
+		spill.Damaged(errors.New("a block's label does not match"))
 	}
 	return partition, size
 }
@@ -78,6 +81,10 @@ type memoryRuns struct {
 
 type memoryRun struct{ pieces [][]byte }
 
+func (m *memoryRuns) chunkSize() int {
+	return min(max(int(m.account.Used())/4, smallestChunk), largestChunk)
+}
+
 // add starts a run and returns its sink.
 func (m *memoryRuns) add() sink {
 	run := &memoryRun{}
@@ -85,8 +92,7 @@ func (m *memoryRuns) add() sink {
 	return func(partition int, block []byte) {
 		size, fresh := labelSize+len(block), len(run.pieces) == 0
 		if size > len(m.free) {
-			chunk := min(max(int(m.account.Used()), smallestChunk), largestChunk)
-			m.free, fresh = memory.Make[byte](m.account, max(size, chunk)), true
+			m.free, fresh = memory.Make[byte](m.account, max(size, m.chunkSize())), true
 		}
 		if fresh {
 			run.pieces = append(run.pieces, m.free[:0])
@@ -155,6 +161,7 @@ func writeFileRun(env *exec.Env, level int, fill func(sink)) fileRun {
 func mergeFiles(env *exec.Env, files []fileRun, later []cursor, to sink) {
 	scratch := &blockScratch{account: env.Memory.Child()}
 	defer scratch.account.Close()
+	scratch.account.Charge(int64(len(files)) * fileBufferSize)
 	var cursors []cursor
 	for _, run := range files {
 		stream := run.file.Open()
@@ -162,7 +169,7 @@ func mergeFiles(env *exec.Env, files []fileRun, later []cursor, to sink) {
 		defer stream.Close()
 		cursors = append(cursors, &fileCursor{in: bufio.NewReaderSize(stream, fileBufferSize), left: run.blocks, scratch: scratch})
 	}
-	merge(env, append(cursors, later...), to)
+	spill.Reading(func() { merge(env, append(cursors, later...), to) })
 }
 
 type blockScratch struct {
@@ -196,11 +203,13 @@ func (c *fileCursor) take() []byte {
 	c.scratch.bytes = memory.Resize(c.scratch.account, c.scratch.bytes, labelSize+size)
 	_, err := io.ReadFull(c.in, c.scratch.bytes)
 	checkSpillRead(err)
+	block.Verify(c.scratch.bytes[labelSize:])
 	return c.scratch.bytes[labelSize:]
 }
 
 func checkSpillRead(err error) {
-	if err != nil {
-		fault.Raisef("reading a shuffle's spill file: %w", err)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		spill.Damaged(errors.New("it ends before its last block"))
 	}
+	fault.Check(err)
 }

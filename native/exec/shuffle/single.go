@@ -47,7 +47,7 @@ func (w *singleWriter) Next() *vector.Batch {
 	}
 	for batch := w.input.Next(); batch != nil; batch = w.input.Next() {
 		pending.Append(batch, nil)
-		if pendingBytes += batch.Footprint(); 2*pending.Len > env.BatchRows || 2*pendingBytes > exec.BatchBytes {
+		if pendingBytes += batch.Footprint(); 2*pending.Len > env.BatchRows || 2*pendingBytes > int64(env.BatchLimit()) {
 			flush()
 		}
 	}

@@ -13,7 +13,6 @@ const (
 	fewestRunRows     = 32 << 10
 	mostRunRows       = 1 << 20
 	bytesPerPartition = 32 << 10
-	fewestRunBytes    = 4 << 20
 	mostRunBytes      = 64 << 20
 	// mergeFanIn is how many spill files of one level are merged into one of the next.
 	mergeFanIn = 32
@@ -74,7 +73,7 @@ func (w *writer) add(batch *vector.Batch, route Router) {
 	}
 	w.buffer.append(payload, bytes, w.routes)
 	if len(w.buffer.routes) >= min(max(w.partitions*rowsPerPartition, fewestRunRows), mostRunRows) ||
-		w.buffer.bytes >= min(max(int64(w.partitions)*bytesPerPartition, fewestRunBytes), mostRunBytes) {
+		w.buffer.bytes >= int64(min(max(w.partitions*bytesPerPartition, w.env.BatchLimit()), mostRunBytes)) {
 		w.flush()
 	}
 }
@@ -83,7 +82,7 @@ func (w *writer) add(batch *vector.Batch, route Router) {
 func (w *writer) flush() {
 	switch {
 	case w.buffer == nil:
-	case w.env.Memory.Fits(w.buffer.bytes + largestChunk):
+	case w.env.Memory.Fits(w.buffer.bytes + int64(w.runs.chunkSize())):
 		w.encodeBuffer(w.runs.add())
 	default:
 		w.spill()

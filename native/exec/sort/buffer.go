@@ -30,30 +30,29 @@ type buffer struct {
 
 	// The fields before the first of variable width are sorted on as they lie in the table. The others,
 	// the tail, are encoded on arrival.
-	head    []rowkey.Field
-	encoder *rowkey.Encoder // nil if there is no tail
-	tails   *vector.Builder
+	head, tail []rowkey.Field
+	encoder    *rowkey.Encoder // nil if there is no tail
+	tails      *vector.Builder
 	// workspace grows with the table, since a sort that is to free memory cannot ask for more.
 	workspace []uint64
 
-	sorted   bool
-	pending  []int32 // the rows yet to be taken, in order
-	selector *vector.Selector
-	taken    vector.Batch
+	sorted    bool
+	pending   []int32 // the rows yet to be taken, in order
+	lookahead int
+	selector  *vector.Selector
+	taken     vector.Batch
 }
 
 func newBuffer(env *exec.Env, types []*vector.Type, fields []rowkey.Field) *buffer {
 	account := env.Memory.Child()
 	b := &buffer{
 		env: env, account: account, table: vector.NewTable(account, types), head: fields,
-		tails: vector.NewBuilder(account, keyType), selector: vector.NewSelector(account),
+		tails: vector.NewBuilder(account, keyType), selector: vector.NewSelector(account), lookahead: vector.MaxRows,
 	}
-	firstTail := slices.IndexFunc(fields, func(field rowkey.Field) bool {
-		kind := types[field.Column].Kind
-		return kind.HasViews() || kind.IsNested()
-	})
+	firstTail := slices.IndexFunc(fields, func(field rowkey.Field) bool { return types[field.Column].Kind.IsVariable() })
 	if firstTail >= 0 {
-		b.head, b.encoder = fields[:firstTail], rowkey.NewEncoder(account, types, fields[firstTail:])
+		b.head, b.tail = fields[:firstTail], fields[firstTail:]
+		b.encoder = rowkey.NewEncoder(account, types, b.tail)
 	}
 	return b
 }
@@ -69,7 +68,9 @@ func (b *buffer) hasRoomFor(batch *vector.Batch) bool {
 		cost += 4 * int64(rows)
 	}
 	if b.encoder != nil {
-		cost += batch.Footprint()
+		for _, field := range b.tail {
+			cost += 2 * batch.Columns[field.Column].Footprint() // as encoded, and as kept
+		}
 		if rows*b.tails.Width > cap(b.tails.Data) {
 			cost += 2 * int64(cap(b.tails.Data))
 		}
@@ -99,22 +100,22 @@ func (b *buffer) sort(limit int) {
 func (b *buffer) lastRow() int32 { return b.pending[len(b.pending)-1] }
 
 // take returns the next rows in order, or nil. The batch points into the buffer.
-func (b *buffer) take(maxRows int, maxBytes int64) *vector.Batch {
+func (b *buffer) take(maxRows, maxBytes int) *vector.Batch {
 	n := min(len(b.pending), maxRows)
 	if n == 0 {
 		return nil
 	}
-	for {
-		b.taken = vector.Batch{Columns: b.selector.Select(b.table.Columns, b.pending[:n]), Len: n}
-		if n == 1 || b.account.Used() <= maxBytes || b.taken.Footprint() <= maxBytes {
-			b.pending = b.pending[n:]
-			return &b.taken
-		}
-		n /= 2
+	// Looking little further than last time keeps wide rows from being measured over and over.
+	n = min(n, b.lookahead)
+	b.taken = vector.Batch{Columns: b.selector.Select(b.table.Columns, b.pending[:n]), Len: n}
+	if b.account.Used() > int64(maxBytes) {
+		n = vector.RowsWithin(b.taken.Columns, n, maxBytes)
 	}
+	b.pending, b.lookahead = b.pending[n:], 2*n
+	return b.taken.Slice(0, n)
 }
 
-func (b *buffer) batches(maxRows int, maxBytes int64) iter.Seq[*vector.Batch] {
+func (b *buffer) batches(maxRows, maxBytes int) iter.Seq[*vector.Batch] {
 	return func(yield func(*vector.Batch) bool) {
 		for batch := b.take(maxRows, maxBytes); batch != nil && yield(batch); {
 			batch = b.take(maxRows, maxBytes)

@@ -37,10 +37,10 @@ type merger struct {
 	out      vector.Batch
 }
 
-func newMerger(s *sorter, runs []*run, maxRows int, maxBytes int64) *merger {
+func newMerger(s *sorter, runs []*run, maxRows, maxBytes int) *merger {
 	account := s.env.Memory.Child()
 	m := &merger{
-		account: account, cursors: make([]cursor, len(runs)), maxBytes: maxBytes, losers: make([]int, len(runs)),
+		account: account, cursors: make([]cursor, len(runs)), maxBytes: int64(maxBytes), losers: make([]int, len(runs)),
 		staged: vector.NewTable(account, s.types), order: memory.Make[int32](account, maxRows),
 		selector: vector.NewSelector(account),
 	}

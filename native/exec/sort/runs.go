@@ -3,16 +3,13 @@ package sort
 import (
 	"slices"
 
-	"github.com/gluten-go/gluten-go/native/exec"
 	"github.com/gluten-go/gluten-go/native/exec/limit"
 	"github.com/gluten-go/gluten-go/native/exec/spill"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
 const (
-	// A merge holds a block of every run, so small blocks let it read many runs at once.
-	blockBytes = 512 << 10
-	maxFanIn   = 128
+	maxFanIn = 128
 	// copiesPerBlock counts a block as read, as decoded, as keys and as merged.
 	copiesPerBlock = 4
 )
@@ -30,28 +27,30 @@ func (r *run) append(batch *vector.Batch) {
 	r.Append(batch)
 }
 
-// fanIn returns how many runs there is memory to merge at once.
+// fanIn returns how many runs there is memory to merge at once. A merge cannot spill, so it leaves as much
+// as it takes to the operators above.
 func (s *sorter) fanIn() int {
 	var block int64
 	for _, r := range s.runs {
 		block = max(block, r.largestBlock)
 	}
 	n := min(len(s.runs), maxFanIn)
-	for n > 2 && !s.env.Memory.Fits(int64(n)*copiesPerBlock*block) {
+	for n > 2 && !s.env.Memory.Fits(2*int64(n)*(copiesPerBlock*block+spill.BufferSize)) {
 		n = n * 2 / 3
 	}
 	return n
 }
 
 // mergeAll merges neighbouring runs, which keeps the sort stable, until one last merge can yield them all.
-func (s *sorter) mergeAll() exec.Operator {
+func (s *sorter) mergeAll() *merger {
 	fanIn := s.fanIn()
 	for first := 0; len(s.runs) > fanIn; first++ {
 		n := min(fanIn, len(s.runs)-fanIn+1)
 		if first+n > len(s.runs) {
 			first = 0
 		}
-		merged, longer := newMerger(s, s.runs[first:first+n], s.env.BatchRows, blockBytes), s.newRun()
+		longer := s.newRun()
+		merged := newMerger(s, s.runs[first:first+n], s.env.BatchRows, longer.BlockBytes())
 		rows := limit.New(merged, 0, s.limit)
 		for batch := rows.Next(); batch != nil; batch = rows.Next() {
 			s.env.CheckCancelled()
@@ -60,5 +59,5 @@ func (s *sorter) mergeAll() exec.Operator {
 		merged.close()
 		s.runs = slices.Replace(s.runs, first, first+n, longer)
 	}
-	return limit.New(newMerger(s, s.runs, s.env.BatchRows, exec.BatchBytes), 0, s.limit)
+	return newMerger(s, s.runs, s.env.BatchRows, s.env.BatchLimit())
 }

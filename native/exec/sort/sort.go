@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/exec/limit"
 	"github.com/gluten-go/gluten-go/native/rowkey"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
@@ -26,7 +27,8 @@ type sorter struct {
 	buffer *buffer
 	runs   []*run
 	ended  bool          // the input has
-	merged exec.Operator // yields the runs, once the buffer is done with
+	merger *merger       // of the runs, once the buffer is done with
+	merged exec.Operator // its rows, up to the limit
 	out    *vector.Table
 }
 
@@ -65,12 +67,17 @@ func (s *sorter) Next() *vector.Batch {
 	}
 	if len(s.runs) > 0 && s.merged == nil {
 		s.spill()
-		s.merged = s.mergeAll()
+		s.merger = s.mergeAll()
+		s.merged = limit.New(s.merger, 0, s.limit)
 	}
 	if s.merged != nil {
-		return s.merged.Next()
+		batch := s.merged.Next()
+		if batch == nil {
+			s.merger.close()
+		}
+		return batch
 	}
-	batch := s.buffer.take(s.env.BatchRows, exec.BatchBytes)
+	batch := s.buffer.take(s.env.BatchRows, s.env.BatchLimit())
 	if batch == nil {
 		s.clearBuffer()
 		return nil
@@ -112,7 +119,7 @@ func (s *sorter) trim() {
 		return
 	}
 	kept := newBuffer(s.env, s.types, s.fields)
-	for batch := range s.buffer.batches(vector.MaxRows, exec.BatchBytes) {
+	for batch := range s.buffer.batches(vector.MaxRows, s.env.BatchLimit()) {
 		kept.add(batch)
 	}
 	s.buffer.account.Close()
@@ -126,7 +133,7 @@ func (s *sorter) spill() {
 	}
 	if s.buffer.sort(s.limit); len(s.buffer.pending) > 0 {
 		r := s.newRun()
-		for batch := range s.buffer.batches(s.env.BatchRows, blockBytes) {
+		for batch := range s.buffer.batches(s.env.BatchRows, r.BlockBytes()) {
 			s.env.CheckCancelled()
 			r.append(batch)
 		}

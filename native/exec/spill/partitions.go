@@ -29,8 +29,10 @@ type Partitions struct {
 // NewPartitions returns empty partitions for rows that have been split depth times before.
 func NewPartitions(env *exec.Env, types []*vector.Type, keys []int, depth int) *Partitions {
 	p := &Partitions{env: env, types: types, keys: keys, depth: depth}
+	empty := NewRun(env, types)
 	for i := range p.Runs {
-		p.Runs[i] = NewRun(env, types)
+		run := *empty // They share its encoder.
+		p.Runs[i] = &run
 	}
 	return p
 }
@@ -39,6 +41,7 @@ func NewPartitions(env *exec.Env, types []*vector.Type, keys []int, depth int) *
 func (p *Partitions) Append(batch *vector.Batch) {
 	scratch := p.env.Memory.Child()
 	defer scratch.Close()
+	defer p.Runs[0].encoder.Release()
 	hasher, selector := hashtable.NewHasher(scratch, vector.Pick(nil, p.types, p.keys)), vector.NewSelector(scratch)
 	rows := memory.Make[int32](scratch, min(batch.Len, vector.MaxRows))
 	for first := 0; first < batch.Len; first += vector.MaxRows {
@@ -59,7 +62,7 @@ func (p *Partitions) Append(batch *vector.Batch) {
 		}
 		for i, run := range p.Runs {
 			if own := rows[starts[i]:starts[i+1]]; len(own) > 0 {
-				run.Append(&vector.Batch{Columns: selector.Select(part.Columns, own), Len: len(own)})
+				run.write(&vector.Batch{Columns: selector.Select(part.Columns, own), Len: len(own)})
 			}
 		}
 	}

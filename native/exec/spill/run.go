@@ -2,6 +2,8 @@
 package spill
 
 import (
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/gluten-go/gluten-go/native/exec"
@@ -13,12 +15,29 @@ import (
 )
 
 const (
-	// Blocks and buffers are small because a merge reads many runs at once.
-	blockBytes = 512 << 10
-	bufferSize = 64 << 10
+	// BufferSize is how much of its file a reader holds, unless a block is larger.
+	BufferSize = 32 << 10
 	// lz4Gain is the least that makes compressing faster than a local disk.
 	lz4Gain = 2
+	// bytesPerColumn keeps the blocks of very wide rows from being mostly the columns' own headers.
+	bytesPerColumn = 256
 )
+
+// Reading runs work that reads a spill file. Damage that it finds is then not taken for that of a shuffle
+// block, which Spark would fetch again.
+func Reading(work func()) {
+	err := fault.Catch(work)
+	if coded, isCoded := errors.AsType[*fault.Error](err); isCoded && coded.Code == fault.CorruptBlock {
+		Damaged(coded.Cause)
+	}
+	fault.Check(err)
+}
+
+// ErrDamaged marks a spill file that does not have what was written to it.
+var ErrDamaged = errors.New("a spill file is damaged")
+
+// Damaged raises ErrDamaged.
+func Damaged(cause error) { fault.Raisef("%w: %w", ErrDamaged, cause) }
 
 // A Run is a file of rows, which keep their order. It is written first, and then read any number of times.
 // It holds no memory between calls, and may be written from a spill callback.
@@ -28,6 +47,7 @@ type Run struct {
 
 	env     *exec.Env
 	types   []*vector.Type
+	limits  block.Limits
 	encoder *block.Encoder
 	file    host.SpillFile
 	readers []*reader
@@ -35,19 +55,26 @@ type Run struct {
 
 // NewRun returns an empty run. Its file is created with the first rows.
 func NewRun(env *exec.Env, types []*vector.Type) *Run {
-	limits := block.Limits{Rows: env.BatchRows, Bytes: blockBytes}
-	return &Run{env: env, types: types, encoder: block.NewEncoder(env.Memory, types, limits, lz4Gain)}
+	limits := block.Limits{Rows: env.BatchRows, Bytes: max(env.BatchLimit()/8, bytesPerColumn*len(types))}
+	return &Run{env: env, types: types, limits: limits, encoder: block.NewEncoder(env.Memory, types, limits, lz4Gain)}
 }
+
+// BlockBytes returns the footprint of a block, which is small because a merge reads many runs at once.
+func (r *Run) BlockBytes() int { return r.limits.Bytes }
 
 // Append writes a batch of any length and encoding, without its failures. It counts SpilledBytes.
 func (r *Run) Append(batch *vector.Batch) {
+	defer r.encoder.Release()
+	r.write(batch)
+}
+
+func (r *Run) write(batch *vector.Batch) {
 	if batch.Len == 0 {
 		return
 	}
 	if r.file == nil {
 		r.file = r.env.Host.CreateSpillFile()
 	}
-	defer r.encoder.Release()
 	r.encoder.Encode(batch.Columns, 0, batch.Len, func(encoded []byte) {
 		_, err := r.file.Write(encoded)
 		fault.Check(err)
@@ -93,11 +120,12 @@ func (r *reader) Next() *vector.Batch {
 	env.CheckCancelled()
 	if r.stream == nil {
 		r.stream, r.account = r.run.file.Open(), env.Memory.Child()
-		r.blocks = block.NewReader(r.account, r.run.types, r.stream, block.Limits{Rows: env.BatchRows, Bytes: blockBytes}, bufferSize)
+		r.blocks = block.NewReader(r.account, r.run.types, r.stream, r.run.limits, BufferSize)
 	}
-	batch := r.blocks.Next()
+	var batch *vector.Batch
+	Reading(func() { batch = r.blocks.Next() })
 	if batch == nil {
-		fault.Raisef("a spill file ends after %d of its %d rows", r.rows, r.run.Rows)
+		Damaged(fmt.Errorf("it ends after %d of its %d rows", r.rows, r.run.Rows))
 	}
 	r.rows += int64(batch.Len)
 	return batch

@@ -31,9 +31,7 @@ func NewExporter(account *memory.Account, types []*vector.Type) *Exporter {
 // Export returns the first rows of a batch: all, unless they are very large. The array is valid until
 // the next call, and may point into the batch.
 func (e *Exporter) Export(batch *vector.Batch) arrow.Array {
-	for batch.Len > 1 && batch.Footprint() > maxExportBytes {
-		batch = batch.Slice(0, batch.Len/2)
-	}
+	batch = batch.Slice(0, vector.RowsWithin(batch.Columns, batch.Len, maxExportBytes))
 	return array.NewStructData(exportStruct(e.batchType, batch.Len, e.columns, batch.Columns))
 }
 
@@ -157,7 +155,7 @@ func (e *columnExporter) exportStrings(v *vector.Vector) {
 		fault.Raisef("one row has %d bytes of %s values, which is more than Spark can hold", total, v.Type)
 	}
 	e.offsets[v.Len] = int32(total)
-	e.values = memory.Resize(e.account, e.values, total)
+	e.values = memory.Resize(e.account, memory.Trim(e.account, e.values), total)
 	for i := range views {
 		copy(e.values[e.offsets[i]:], views[i].Bytes())
 	}

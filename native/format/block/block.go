@@ -78,6 +78,20 @@ func parseHeader(b []byte) header {
 	return h
 }
 
+// Verify raises fault.CorruptBlock unless the bytes are one block, as it was written.
+func Verify(block []byte) {
+	if len(block) < headerSize {
+		corrupt("its header is cut short")
+	}
+	parseHeader(block).verify(block[headerSize:])
+}
+
+func (h header) verify(body []byte) {
+	if len(body) != h.size || crc32.Checksum(body, castagnoli) != h.checksum {
+		corrupt("its checksum does not match")
+	}
+}
+
 // rowFootprint is what a row of a column adds to a block's footprint, apart from children and strings.
 func rowFootprint(t *vector.Type) int {
 	if t.Kind.IsNested() {

@@ -2,7 +2,6 @@ package block
 
 import (
 	"encoding/binary"
-	"hash/crc32"
 	"math"
 
 	"github.com/pierrec/lz4/v4"
@@ -23,9 +22,7 @@ type decoder struct {
 }
 
 func (d *decoder) appendBlock(table *vector.Table, h header, body []byte) {
-	if crc32.Checksum(body, castagnoli) != h.checksum {
-		corrupt("its checksum does not match")
-	}
+	h.verify(body)
 	d.rest, d.footprint = body, h.footprint
 	for _, builder := range table.Builders {
 		d.column(builder, h.rows)

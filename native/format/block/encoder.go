@@ -13,6 +13,9 @@ import (
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
+// Past doublingBytes a block grows in smaller steps, so that a huge row does not take twice its size.
+const doublingBytes = 1 << 20
+
 // An Encoder turns batches of one schema into blocks.
 type Encoder struct {
 	parent   *memory.Account
@@ -69,10 +72,10 @@ func (a *attempts) report(paid bool) {
 // NewEncoder returns an encoder that keeps lz4's output where it is at least lz4Gain times smaller than
 // its input. A gain of 0 turns lz4 off.
 func NewEncoder(account *memory.Account, types []*vector.Type, limits Limits, lz4Gain float64) *Encoder {
-	limits.Rows = min(limits.Rows, vector.MaxRows)
+	limits.Rows = min(limits.Rows, vector.MaxRows, max(limits.Bytes/vector.FixedBytes(types), 1))
 	return &Encoder{
 		parent: account, limits: limits, lz4Gain: lz4Gain, columns: newColumnStates(types),
-		variable: slices.ContainsFunc(types, func(t *vector.Type) bool { return t.Kind.HasViews() || t.Kind.IsNested() }),
+		variable: slices.ContainsFunc(types, func(t *vector.Type) bool { return t.Kind.IsVariable() }),
 	}
 }
 
@@ -96,6 +99,7 @@ func (e *Encoder) Encode(columns []*vector.Vector, from, to int, emit func(block
 	}
 	if pieces == 1 {
 		emit(e.block(columns, from, to))
+		e.out, e.bytes = memory.Trim(e.account, e.out), memory.Trim(e.account, e.bytes)
 		return
 	}
 	for i := range pieces {
@@ -133,7 +137,10 @@ func (e *Encoder) block(columns []*vector.Vector, from, to int) []byte {
 // extend adds n bytes to the block, for the caller to write.
 func (e *Encoder) extend(n int) []byte {
 	end := len(e.out)
-	e.out = memory.Grow(e.account, e.out, end+n)
+	if size := end + n; size > cap(e.out) {
+		e.out = memory.Reallocate(e.account, e.out, size+max(min(size, doublingBytes), size/8))
+	}
+	e.out = e.out[:end+n]
 	return e.out[end:]
 }
 

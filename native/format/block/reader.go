@@ -9,6 +9,13 @@ import (
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
+const (
+	// readAhead is how far the buffer may grow past the block that needs it.
+	readAhead = 256 << 10
+	// A buffer of more than keptBytes was for a huge row, and shrinks again.
+	keptBytes = 8 << 20
+)
+
 // A Reader yields the rows of a stream as batches, merging small blocks. It raises fault.CorruptBlock on damage.
 type Reader struct {
 	// BytesRead counts what the source has given.
@@ -65,6 +72,12 @@ func (r *Reader) appendBlock(table *vector.Table, h header) {
 	r.fill(headerSize + h.size)
 	r.decoder.appendBlock(table, h, r.unread[headerSize:][:h.size])
 	r.unread = r.unread[headerSize+h.size:]
+	if len(r.buffer) > keptBytes {
+		smaller := memory.Make[byte](r.decoder.account, max(len(r.unread), readAhead))
+		r.unread = smaller[:copy(smaller, r.unread)]
+		memory.Free(r.decoder.account, r.buffer)
+		r.buffer = smaller
+	}
 }
 
 // fill makes n bytes unread, or returns false if the stream ends with none. The buffer grows only as
@@ -76,7 +89,7 @@ func (r *Reader) fill(n int) bool {
 	have := copy(r.buffer, r.unread)
 	for have < n && !r.ended {
 		if have == len(r.buffer) {
-			r.buffer = memory.Grow(r.decoder.account, r.buffer, 2*have)
+			r.buffer = memory.Reallocate(r.decoder.account, r.buffer, min(2*have, n+readAhead))
 		}
 		count, err := r.source.Read(r.buffer[have:])
 		if r.ended = errors.Is(err, io.EOF); !r.ended {

@@ -52,11 +52,14 @@ func (e *Encoder) strings(state *columnState, views []vector.View) (total int) {
 		total += views[i].Len()
 	}
 	putIntegers(e, nil, lengths)
-	if e.wantsLZ4(state, total) {
+	switch {
+	case len(views) == 1:
+		e.putBytes(state, views[0].Bytes()) // A row that is alone in its block may be huge.
+	case e.wantsLZ4(state, total):
 		e.bytes = memory.Resize(e.account, e.bytes, total)
 		vector.Concatenate(e.bytes, views)
 		e.compress(state, e.bytes)
-	} else {
+	default:
 		e.varint(0)
 		vector.Concatenate(e.extend(total), views)
 	}

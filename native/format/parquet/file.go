@@ -12,6 +12,7 @@ import (
 
 	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/host"
+	"github.com/gluten-go/gluten-go/native/memory"
 )
 
 // ErrUnsupported marks a file that may be sound, but whose rows or error only Spark's reader can give.
@@ -20,6 +21,8 @@ var ErrUnsupported = errors.New("left to Spark's reader")
 func unsupported(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrUnsupported, fmt.Sprintf(format, args...))
 }
+
+var errLargeFooter = unsupported("its footer does not fit in off-heap memory")
 
 // Identity tells one version of a file from all others.
 type Identity struct {
@@ -37,13 +40,19 @@ type File struct {
 	*footer
 }
 
-// Open reads a file's footer, unless it is cached. Its only error is ErrUnsupported.
-func Open(source host.File, identity Identity) (*File, error) {
+// Open reads a file's footer, unless it is cached, and charges it to account. Its only error is ErrUnsupported.
+func Open(account *memory.Account, source host.File, identity Identity) (*File, error) {
 	f := &File{identity: identity, source: source, footer: footers.get(identity)}
 	if f.footer == nil {
-		f.guard(func() { f.footer = f.readFooter() })
+		if f.guard(func() { f.footer = f.readFooter(account) }); f.footer == nil {
+			return nil, errLargeFooter
+		}
 		footers.put(identity, f.footer)
 	}
+	if !account.Affords(int64(f.heapBytes)) {
+		return nil, errLargeFooter
+	}
+	account.Charge(int64(f.heapBytes))
 	if f.encrypted {
 		return nil, unsupported("the file is encrypted")
 	}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/gluten-go/gluten-go/native/memory"
 )
 
 // These messages stand in for parquet-go's, which cannot tell an absent count or size from zero, and which
@@ -80,7 +82,8 @@ const (
 	decodedGrowth = 6
 )
 
-func (f *File) readFooter() *footer {
+// readFooter returns nil if the account cannot afford the footer.
+func (f *File) readFooter(account *memory.Account) *footer {
 	size := f.identity.Size
 	if size < trailerSize+4 {
 		damaged("not a Parquet file: it has only %d bytes", size)
@@ -96,6 +99,9 @@ func (f *File) readFooter() *footer {
 	}
 	length := int64(binary.LittleEndian.Uint32(trailer))
 	if length > int64(len(tail)) {
+		if f.checkRange(size-trailerSize-length, length); !account.Affords((1 + decodedGrowth) * length) {
+			return nil
+		}
 		tail = f.readMetadata(size-trailerSize-length, length)
 	}
 	result := &footer{heapBytes: len(tail) + decodedGrowth*int(length)}

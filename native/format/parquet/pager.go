@@ -10,8 +10,10 @@ const (
 	// headerGuess covers a page header, unless that holds long statistics.
 	headerGuess    = 128
 	maxHeaderBytes = 16 << 20
-	// Pages that are read in a row are fetched at least this many bytes at a time.
+	// Pages that are read in a row are fetched at least sequentialBytes at a time, but all the columns of a
+	// row group read no more than groupReadAhead ahead.
 	sequentialBytes = 64 << 10
+	groupReadAhead  = 2 << 20
 )
 
 // A pager steps through the pages of a column chunk. It reads a page's body only on request.
@@ -25,6 +27,7 @@ type pager struct {
 	body, next int64
 	// limit is where reading ahead stops. Some old writers end a chunk after its declared size.
 	limit       int64
+	readAhead   int
 	sequential  bool // whether the body of the page before was read
 	bodyWasRead bool
 	buffer      []byte
@@ -79,7 +82,7 @@ func (p *pager) decompress(buffer []byte) []byte {
 	stored, size := int(p.header.CompressedPageSize), int(p.header.UncompressedPageSize)
 	ahead := headerGuess
 	if p.sequential {
-		ahead = max(ahead, sequentialBytes-stored)
+		ahead = max(ahead, p.readAhead-stored)
 	}
 	src := p.fetch(p.body, stored, ahead)[:stored]
 	p.bodyWasRead = true
@@ -104,5 +107,17 @@ func (p *pager) decompress(buffer []byte) []byte {
 			damaged("decompressing the page at offset %d: %w", p.body, err)
 		}
 	}
+	if stored > max(p.readAhead, headerGuess) {
+		p.dropRead()
+	}
 	return buffer
+}
+
+// dropRead frees the stored form of the current page, so that the columns take turns with that memory.
+func (p *pager) dropRead() {
+	ahead := p.buffer[p.next-p.buffered:]
+	kept := memory.Make[byte](p.account, len(ahead))
+	copy(kept, ahead)
+	memory.Free(p.account, p.buffer)
+	p.buffer, p.buffered = kept, p.next
 }

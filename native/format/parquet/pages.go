@@ -49,7 +49,7 @@ func (c *chunkPages) init(account *memory.Account, group *RowGroup, column *Colu
 		column: column, account: account, decoder: newValueDecoder(account, column),
 		unseen: metadata.Values, locations: group.locations[column.node.leaf],
 		pager: pager{
-			file: group.file, account: account, codec: codecs[metadata.Codec],
+			file: group.file, account: account, codec: codecs[metadata.Codec], readAhead: group.readAhead,
 			next: start, limit: min(start+metadata.CompressedSize, group.file.identity.Size),
 		},
 	}
@@ -77,8 +77,11 @@ func (c *chunkPages) start() {
 		return
 	}
 	count := int(c.pager.header.DictionaryPageHeader.V.NumValues)
-	decoder := newValueDecoder(c.account, c.column)
-	values := decoder.decode(format.Plain, c.pager.decompress(nil), max(count, 0))
+	decoder, body := newValueDecoder(c.account, c.column), c.pager.decompress(nil)
+	values := decoder.decode(format.Plain, body, max(count, 0))
+	if decoder.converted.Len > 0 && !c.column.Type.Kind.HasViews() {
+		memory.Free(c.account, body)
+	}
 	if values.Len != count {
 		damaged("the dictionary of column %s has %d of its %d entries", c.column.node.Name, values.Len, count)
 	}
@@ -89,7 +92,7 @@ func (c *chunkPages) start() {
 }
 
 func (c *chunkPages) setDictionary(values vector.Vector) {
-	values.ID = vector.NewID()
+	values.Freeze()
 	c.dictionary = &values
 }
 

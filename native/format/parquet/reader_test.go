@@ -28,7 +28,8 @@ func (memoryFile) Close() error { return nil }
 func (memoryFile) Prefetch([]host.Range) {}
 
 func open(contents []byte) *parquet.File {
-	file, err := parquet.Open(memoryFile{bytes.NewReader(contents)}, parquet.Identity{Path: "the/file", Size: int64(len(contents))})
+	footers := memory.NewPool(&memory.FixedBudget{Limit: 8 << 30}).NewAccount("footers")
+	file, err := parquet.Open(footers, memoryFile{bytes.NewReader(contents)}, parquet.Identity{Path: "the/file", Size: int64(len(contents))})
 	fault.Check(err)
 	return file
 }
@@ -197,7 +198,7 @@ func TestFooterIsCachedByIdentity(t *testing.T) {
 		reads    bool
 	}{{1, true}, {1, false}, {2, true}} {
 		identity := parquet.Identity{Path: path, Size: int64(len(contents)), Modified: c.modified}
-		file, err := parquet.Open(memoryFile{bytes.NewReader(contents)}, identity)
+		file, err := parquet.Open(vectortest.NewAccount(t), memoryFile{bytes.NewReader(contents)}, identity)
 		if err != nil || (file.BytesRead > 0) != c.reads {
 			t.Errorf("open %d: read %d bytes, error %v", i, file.BytesRead, err)
 		}

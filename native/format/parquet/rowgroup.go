@@ -18,6 +18,8 @@ type RowGroup struct {
 
 	file   *File
 	chunks []chunk
+	// readAhead is how much each column's reader fetches at a time.
+	readAhead int
 	// locations has the offset indexes that were loaded, by leaf.
 	locations map[int][]format.PageLocation
 	indexes   indexBytes
@@ -46,7 +48,7 @@ func (f *File) RowGroups(start, length int64) (groups []*RowGroup) {
 		}
 		if midpoint := offset + size/2; midpoint >= start && midpoint-start < length {
 			groups = append(groups, &RowGroup{
-				Rows: group.Rows, file: f, chunks: group.Chunks, locations: map[int][]format.PageLocation{},
+				Rows: group.Rows, file: f, chunks: group.Chunks, locations: map[int][]format.PageLocation{}, readAhead: sequentialBytes,
 			})
 		}
 	}
@@ -129,8 +131,10 @@ func (g *RowGroup) leastValue(account *memory.Account, leaf *Column) int64 {
 func (g *RowGroup) Prepare(columns []*Column, rows []RowRange) {
 	isWhole := len(rows) == 1 && rows[0] == RowRange{0, g.Rows}
 	var ranges []host.Range
+	leaves := 0
 	for _, column := range columns {
 		for _, leaf := range column.leaves() {
+			leaves++
 			metadata := &g.chunk(leaf).Metadata
 			start := metadata.start()
 			var locations []format.PageLocation
@@ -151,6 +155,7 @@ func (g *RowGroup) Prepare(columns []*Column, rows []RowRange) {
 			ranges = g.appendPages(ranges, locations, rows)
 		}
 	}
+	g.readAhead = min(sequentialBytes, groupReadAhead/max(leaves, 1))
 	slices.SortFunc(ranges, func(a, b host.Range) int { return cmp.Compare(a.Offset, b.Offset) })
 	g.file.source.Prefetch(ranges)
 }
@@ -177,22 +182,31 @@ func (g *RowGroup) pageRows(locations []format.PageLocation, i int) RowRange {
 
 // offsetIndex returns where a column's pages are, or nil if the file does not say.
 func (g *RowGroup) offsetIndex(leaf *Column) []format.PageLocation {
-	locations, loaded := g.locations[leaf.node.leaf]
-	if chunk := g.chunk(leaf); !loaded && chunk.OffsetIndexLength > 0 {
-		var index format.OffsetIndex
-		mustDecode("an offset index", g.readIndex(chunk.OffsetIndexOffset, chunk.OffsetIndexLength), &index)
-		for i, location := range index.PageLocations {
-			g.file.checkRange(location.Offset, int64(location.CompressedPageSize))
-			if rows := g.pageRows(index.PageLocations, i); rows.Start >= rows.End || i == 0 && rows.Start != 0 {
-				return nil // A page that starts no row. The pages can still be read in order.
-			}
-		}
-		if len(index.PageLocations) > 0 {
-			locations = index.PageLocations
-			g.locations[leaf.node.leaf] = locations
-		}
+	locations := g.readOffsetIndex(leaf)
+	if locations != nil {
+		g.locations[leaf.node.leaf] = locations
 	}
 	return locations
+}
+
+// readOffsetIndex is offsetIndex without making the column's reader go by the result.
+func (g *RowGroup) readOffsetIndex(leaf *Column) []format.PageLocation {
+	chunk := g.chunk(leaf)
+	if locations, loaded := g.locations[leaf.node.leaf]; loaded || chunk.OffsetIndexLength <= 0 {
+		return locations
+	}
+	var index format.OffsetIndex
+	mustDecode("an offset index", g.readIndex(chunk.OffsetIndexOffset, chunk.OffsetIndexLength), &index)
+	for i, location := range index.PageLocations {
+		g.file.checkRange(location.Offset, int64(location.CompressedPageSize))
+		if rows := g.pageRows(index.PageLocations, i); rows.Start >= rows.End || i == 0 && rows.Start != 0 {
+			return nil // A page that starts no row. The pages can still be read in order.
+		}
+	}
+	if len(index.PageLocations) == 0 {
+		return nil
+	}
+	return index.PageLocations
 }
 
 // indexReadAhead makes one read serve the indexes of neighbouring columns, which lie together.
