@@ -9,8 +9,8 @@ import (
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// hashJoin builds at its first pull, and then hands over to a prober or, if it had to spill, to a
-// partitionedJoin.
+// hashJoin builds at its first pull, and then hands over to a prober or, if it had to spill, to the joins of
+// its partitions.
 type hashJoin struct {
 	env                    *exec.Env
 	spec                   *Spec
@@ -20,9 +20,12 @@ type hashJoin struct {
 	probe     exec.Operator
 	build     exec.Operator // nil if the table is shared
 	openBuild func() exec.Operator
-	ordered   bool // the probe side's order must survive a spill
-	depth     int  // how often these rows have been spilled
+	depth     int // how often these rows have been spilled
 	summary   summary
+	failures  *failureLog // of the probe rows, once they have been spilled
+	// sortEnv is nil unless the probe side's order must survive a spill. The sort that restores it needs an
+	// account of its own, so that it can spill while a partition's table grows.
+	sortEnv *exec.Env
 
 	table   *table // if it is this operator's own
 	spilled *spill.Partitions
@@ -46,8 +49,10 @@ func newHashJoin(env *exec.Env, spec *Spec) *hashJoin {
 func New(env *exec.Env, spec *Spec, probe exec.Operator, openBuild func() exec.Operator) exec.Operator {
 	j := newHashJoin(env, spec)
 	j.probe, j.openBuild = probe, openBuild
-	if j.ordered = spec.SharingKey != ""; !j.ordered {
+	if spec.SharingKey == "" {
 		j.build = openBuild()
+	} else {
+		j.sortEnv = env.Sibling()
 	}
 	return j
 }
@@ -87,6 +92,9 @@ func (j *hashJoin) start() exec.Operator {
 		j.build = j.openBuild()
 	}
 	j.buildOwn()
+	if j.spilled != nil && j.depth == 0 {
+		return j.joinSpilled()
+	}
 	if j.spilled != nil {
 		return j.joinPartitions()
 	}

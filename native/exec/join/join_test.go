@@ -255,3 +255,48 @@ func TestBuildKeysFilterTheProbeSideOnlyWhereUnmatchedRowsAreDropped(t *testing.
 		}
 	}
 }
+
+// failingOnNull marks each null number as a failure, with an error of its own.
+type failingOnNull struct{ exec.Operator }
+
+func (f failingOnNull) Next() *vector.Batch {
+	batch := f.Operator.Next()
+	if batch != nil {
+		batch.Columns[1].Failures = make([]error, batch.Len)
+		for i, r := range vectortest.Rows(batch) {
+			if r[1] == nil {
+				batch.Columns[1].Failures[i] = errors.New(vectortest.Format(r[0]))
+			}
+		}
+	}
+	return batch
+}
+
+func TestProbeRowsKeepTheirFailures(t *testing.T) {
+	exectest.Run(t, func(h *exectest.Harness) {
+		h.Ports.RefuseSharing = true
+		for i := range 32 {
+			probe := i & 1
+			spec := testSpec(vector.Of(vector.Int32), []Kind{Inner, Outer, Anti, Mark}[i/4%4], probe, 1-probe)
+			spec.SharingKey = []string{"", "key"}[i>>1&1]
+			sides, first := randomSides(h, spec), 0
+			if spec.yieldsPairs() {
+				first = 3 * probe
+			}
+			joined := New(h.Env(), spec, failingOnNull{h.Source(spec.Types[probe], sides[probe])},
+				func() exec.Operator { return h.Source(spec.Types[spec.Build], sides[spec.Build]) })
+			var got []row
+			for batch := joined.Next(); batch != nil; batch = joined.Next() {
+				for at, r := range vectortest.Rows(batch) {
+					failures := batch.Columns[first+1].Failures
+					if failed := failures != nil && failures[at] != nil; failed != (r[first+1] == nil) ||
+						failed && failures[at].Error() != vectortest.Format(r[first]) {
+						h.Fatalf("case %d: %v has the failures %v", i, r, failures)
+					}
+					got = append(got, r)
+				}
+			}
+			h.RequireRowsInAnyOrder(got, nestedLoops(spec, sides))
+		}
+	})
+}

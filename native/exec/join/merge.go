@@ -8,7 +8,8 @@ import (
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// windowBatches is how many batches of the build side are joined at a time, unless one key has more.
+// windowBatches is how many batches of the build side are joined at a time, unless they are large or one
+// key has more.
 const windowBatches = 8
 
 // NewMerge returns a join of inputs that are sorted by their keys, ascending with nulls first. It keeps the
@@ -18,7 +19,7 @@ const windowBatches = 8
 // memory does not grow with the input and a key with too many rows spills as in any hash join.
 func NewMerge(env *exec.Env, spec *Spec, probe, build exec.Operator) exec.Operator {
 	first := newHashJoin(env, spec)
-	first.ordered = true
+	first.sortEnv = env.Sibling()
 	lastKey := vector.NewTable(env.Memory, vector.Pick(nil, spec.Types[spec.Build], spec.Keys[spec.Build]))
 	builds := &window{input: build, keys: spec.Keys[spec.Build], lastKey: lastKey}
 	probes := &window{input: probe, keys: spec.Keys[spec.probe()], lastKey: lastKey}
@@ -28,7 +29,7 @@ func NewMerge(env *exec.Env, spec *Spec, probe, build exec.Operator) exec.Operat
 			return nil
 		}
 		lastKey.Reset()
-		builds.untilCut = windowBatches * env.BatchRows
+		builds.untilCut, builds.bytesUntilCut = windowBatches*env.BatchRows, int64(env.BatchLimit())
 		j := *first
 		j.build, j.probe = builds, probes
 		return &j
@@ -41,10 +42,11 @@ type window struct {
 	input   exec.Operator
 	keys    []int
 	lastKey *vector.Table
-	// untilCut, on the build side, counts down to the row whose key becomes lastKey.
-	untilCut int
-	rest     *vector.Batch
-	ended    bool
+	// untilCut and bytesUntilCut, on the build side, count down to the row whose key becomes lastKey.
+	untilCut      int
+	bytesUntilCut int64
+	rest          *vector.Batch
+	ended         bool
 }
 
 func (w *window) Next() *vector.Batch {
@@ -57,7 +59,9 @@ func (w *window) Next() *vector.Batch {
 		return nil
 	}
 	if w.untilCut > 0 {
-		if w.untilCut -= batch.Len; w.untilCut <= 0 {
+		w.untilCut, w.bytesUntilCut = w.untilCut-batch.Len, w.bytesUntilCut-batch.Footprint()
+		if w.untilCut <= 0 || w.bytesUntilCut <= 0 {
+			w.untilCut = 0
 			w.lastKey.Append(keysOf(&vector.Batch{}, batch, w.keys), []int32{int32(batch.Len - 1)})
 		}
 	}

@@ -40,9 +40,8 @@ type prober struct {
 
 	probeMatched, buildMatched []bool
 	matchedRun                 []int32 // for each place in candidateRows, how many rows from there on have matched
-	// When the build side comes in parts, carried has a flag for each probe row still to come, and the
-	// probe rows' fates are open until the last part.
-	carried     []bool
+	// When the build side comes in parts, the probe rows' fates are open until the last part.
+	carry       *carry
 	partsFollow bool
 
 	pairs, merged pairs
@@ -52,6 +51,7 @@ type prober struct {
 	nullRow       *vector.Table
 	mark          vector.Vector
 	out           vector.Batch
+	cutter        exec.Cutter
 	pending       error
 }
 
@@ -77,6 +77,24 @@ func newProber(j *hashJoin, t *table, input exec.Operator) *prober {
 }
 
 func (p *prober) Next() *vector.Batch {
+	if !p.spec.yieldsPairs() {
+		return p.next()
+	}
+	// A probe batch is bounded in bytes, and stays so unless its rows repeat.
+	from, to := 0, len(p.spec.Types[Left])+len(p.spec.Types[Right])
+	if p.table.hasUniqueKeys() && p.spec.Build == Left {
+		to = len(p.spec.Types[Left])
+	} else if p.table.hasUniqueKeys() {
+		from = len(p.spec.Types[Left])
+	}
+	if piece := p.cutter.Next(p.env, from, to); piece != nil {
+		return piece
+	}
+	p.cutter.Start(p.next())
+	return p.cutter.Next(p.env, from, to)
+}
+
+func (p *prober) next() *vector.Batch {
 	for p.batch != nil || p.nextProbeBatch() {
 		p.env.CheckCancelled()
 		if out := p.step(); out != nil {
@@ -93,6 +111,10 @@ func (p *prober) Next() *vector.Batch {
 }
 
 func (p *prober) nextProbeBatch() bool {
+	if p.partsFollow && len(p.probeMatched) > 0 {
+		p.carry.write(p.probeMatched)
+		p.probeMatched = p.probeMatched[:0]
+	}
 	if p.input != nil && (p.whole == nil || p.taken == p.whole.Len) {
 		if p.whole, p.taken = p.input.Next(), 0; p.whole == nil {
 			p.input = nil
@@ -105,12 +127,12 @@ func (p *prober) nextProbeBatch() bool {
 	p.batch = p.whole.Slice(p.taken, p.taken+n)
 	p.taken += n
 	p.findHits()
-	switch {
-	case p.carried != nil:
-		p.probeMatched, p.carried = p.carried[:n], p.carried[n:]
-	case p.spec.keeps(p.spec.probe()):
-		p.probeMatched = memory.Resize(p.account, p.probeMatched, n)
-		clear(p.probeMatched)
+	if p.spec.keeps(p.spec.probe()) {
+		if p.probeMatched = memory.Resize(p.account, p.probeMatched, n); p.carry != nil {
+			p.carry.read(p.probeMatched)
+		} else {
+			clear(p.probeMatched)
+		}
 	}
 	return true
 }
@@ -153,7 +175,7 @@ func (p *prober) step() *vector.Batch {
 // verdicts returns what a semi, anti or mark join yields for rows of its kept side.
 func (p *prober) verdicts(batch *vector.Batch, matched []bool) *vector.Batch {
 	if p.spec.Kind == Mark {
-		p.mark = vector.Vector{Type: markType, Len: batch.Len, Width: 1, Data: memory.Cast[byte](matched)}
+		p.mark = markColumn(matched)
 		p.out = vector.Batch{Columns: append(append(p.out.Columns[:0], batch.Columns...), &p.mark), Len: batch.Len}
 		return &p.out
 	}
@@ -171,8 +193,10 @@ func (p *prober) verdicts(batch *vector.Batch, matched []bool) *vector.Batch {
 func (p *prober) nextBuildRows() *vector.Batch {
 	p.env.CheckCancelled()
 	from := p.buildEmitted
-	p.buildEmitted = min(from+p.maxPairs, len(p.buildMatched))
-	batch, matched := p.table.rows.Slice(from, p.buildEmitted), p.buildMatched[from:p.buildEmitted]
+	batch := p.table.rows.Slice(from, min(from+p.maxPairs, len(p.buildMatched)))
+	batch = batch.Slice(0, vector.RowsWithin(batch.Columns, batch.Len, p.env.BatchLimit()))
+	p.buildEmitted += batch.Len
+	matched := p.buildMatched[from:p.buildEmitted]
 	if !p.spec.yieldsPairs() {
 		return p.verdicts(batch, matched)
 	}

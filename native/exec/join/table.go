@@ -1,10 +1,19 @@
 package join
 
 import (
+	"slices"
+
 	"github.com/gluten-go/gluten-go/native/hashtable"
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+const (
+	maxHeadroom = 32 << 20
+	// These keep rows, and the elements of nested columns, within the range of their indices.
+	maxTableRows   = 1 << 30
+	maxNestedBytes = 1 << 30
 )
 
 // A table is a join's build side, or a part of it. Once finished it changes only to gain sets.
@@ -33,8 +42,12 @@ func newTable(account *memory.Account, spec *Spec) *table {
 	return &table{account: account, rows: vector.NewTable(account, spec.Types[spec.Build])}
 }
 
-// fits reports whether there is memory to add a batch, and then to index the table.
+// fits reports whether there is memory to add a batch, and then to index the table. A finished table cannot
+// spill, so it leaves about as much as it takes, up to maxHeadroom, to the operators that run beside it.
 func (t *table) fits(batch *vector.Batch, spec *Spec) bool {
+	if t.rows.Len+batch.Len > maxTableRows || t.account.Used() > maxNestedBytes && slices.ContainsFunc(batch.Columns, isNested) {
+		return false
+	}
 	perRow := hashtable.IndexBytesPerRow
 	if spec.Range != nil {
 		perRow += rangeBytesPerRow
@@ -42,8 +55,11 @@ func (t *table) fits(batch *vector.Batch, spec *Spec) bool {
 	for _, key := range spec.Keys[spec.Build] {
 		perRow += batch.Columns[key].Type.Kind.Width()
 	}
-	return t.account.Fits(t.rows.AppendCost(batch) + int64((t.rows.Len+batch.Len)*perRow))
+	index := int64((t.rows.Len + batch.Len) * perRow)
+	return t.account.Fits(t.rows.AppendCost(batch) + index + min(t.account.Used()+index/2, maxHeadroom))
 }
+
+func isNested(v *vector.Vector) bool { return v.Type.Kind.IsNested() }
 
 func (t *table) finish(j *hashJoin) {
 	t.count = t.rows.Len
