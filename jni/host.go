@@ -31,7 +31,7 @@ func newUpcalls(o object) *upcalls {
 	return &upcalls{
 		object:          o,
 		readBatch:       o.method("readBatch", 1),
-		evaluate:        o.method("evaluate", 3),
+		evaluate:        o.method("evaluate", 2),
 		nextFailedRow:   o.method("nextFailedRow", 1),
 		throwFailure:    o.method("throwFailure", 1),
 		openSource:      o.method("openSource", 1),
@@ -104,29 +104,21 @@ func (h *jvmHost) Evaluate(number int, args *vector.Batch, into *vector.Builder)
 		e = &expression{arrowdata.NewExporter(h.account, args.Types()), arrowdata.BatchType([]*vector.Type{into.Type})}
 		h.expressions[number] = e
 	}
-	// Large arguments and large results each cross in parts.
-	for into.Len < args.Len {
-		first := into.Len
-		part := e.arguments.Export(args.Slice(first, args.Len))
-		arguments := h.arguments.replace(part)
-		for into.Len < first+part.Len() {
-			results := h.java.evaluate.call(int64(number), arguments, int64(into.Len-first))
-			importBatch([]*vector.Builder{into}, e.resultType, results)
-			h.collectFailures(number, into, first, args.Len)
-		}
-	}
+	results := h.java.evaluate.call(int64(number), h.arguments.replace(e.arguments.Export(args)))
+	importBatch([]*vector.Builder{into}, e.resultType, results)
+	h.collectFailures(number, into)
 }
 
-func (h *jvmHost) collectFailures(number int, into *vector.Builder, first, rows int) {
+func (h *jvmHost) collectFailures(number int, into *vector.Builder) {
 	for {
 		row := h.java.nextFailedRow.call(int64(number))
 		if row < 0 {
 			return
 		}
 		if into.Failures == nil {
-			into.Failures = make([]error, rows)
+			into.Failures = make([]error, into.Len)
 		}
-		_, into.Failures[first+int(row)] = h.java.throwFailure.try(int64(number))
+		_, into.Failures[row] = h.java.throwFailure.try(int64(number))
 	}
 }
 

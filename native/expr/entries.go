@@ -77,7 +77,7 @@ func (s *scope) perEntry(sl *slot) *vector.Vector {
 func (c *entryCache) fill(s *scope, node *Node, dictionary *vector.Vector) {
 	if c.evaluator == nil {
 		c.evaluator, c.values = NewEvaluator(s.env), vector.NewBuilder(s.env.Memory, node.Type)
-		c.evaluator.speculative = true
+		c.evaluator.speculative, c.evaluator.tentative = true, true
 		c.batch.Columns = make([]*vector.Vector, node.columns[0]+1)
 	}
 	c.values.Reset()
@@ -100,7 +100,6 @@ func (c *entryCache) fill(s *scope, node *Node, dictionary *vector.Vector) {
 // evaluate returns nil unless every entry has a value.
 func (c *entryCache) evaluate(node *Node, entries *vector.Vector) *vector.Vector {
 	c.batch.Columns[node.columns[0]], c.batch.Len = entries, entries.Len
-	c.evaluator.abandoned = false
 	c.evaluator.Start(&c.batch)
 	if v := c.evaluator.Evaluate(node); !c.evaluator.abandoned && v.Failures == nil {
 		return v
@@ -110,7 +109,7 @@ func (c *entryCache) evaluate(node *Node, entries *vector.Vector) *vector.Vector
 
 func (c *entryCache) identify() {
 	if c.dictionary != 0 {
-		c.values.ID = vector.NewID()
+		c.values.Freeze()
 	}
 }
 

@@ -11,6 +11,7 @@ type jvmCall struct {
 	args     []*vector.Vector
 	selector *vector.Selector
 	results  *vector.Builder
+	part     *vector.Builder // of the results, where they cross in several
 	// failed says that the call's result has failures of its own, and not just those of a returned argument.
 	failed bool
 }
@@ -54,10 +55,7 @@ func (s *scope) askSpark(sl *slot, rows []int32, metric exec.Metric) {
 	if len(rows) < s.len {
 		args.Columns = jvm.selector.Select(jvm.args, rows)
 	}
-	jvm.results.Reset()
-	s.env.CheckCancelled()
-	s.env.Host.Evaluate(c.Catalyst, args, jvm.results)
-	s.env.Node[exec.Upcalls]++
+	s.evaluateInJVM(c, args)
 	s.env.Node[metric] += int64(len(rows))
 	jvm.failed = jvm.results.Failures != nil
 	if len(rows) == s.len {
@@ -68,4 +66,40 @@ func (s *scope) askSpark(sl *slot, rows []int32, metric exec.Metric) {
 	merged.set(vector.AllRows(s.len), c.result)
 	merged.set(rows, &jvm.results.Vector)
 	c.result = merged.finish()
+}
+
+// evaluateInJVM gives the call's JVM results a row for each of args.
+func (s *scope) evaluateInJVM(c *Call, args *vector.Batch) {
+	results := c.jvm.results
+	results.Reset()
+	if !s.abandoned {
+		s.upcall(c, args, results)
+	}
+	for results.Len < args.Len {
+		if s.strain(); s.abandoned {
+			results.AppendNulls(args.Len - results.Len)
+			results.Failures = nil
+			return
+		}
+		if c.jvm.part == nil {
+			c.jvm.part = vector.NewBuilder(s.env.Memory, c.Type)
+		}
+		first, part := results.Len, c.jvm.part
+		part.Reset()
+		s.upcall(c, args.Slice(first, args.Len), part)
+		results.Append(&part.Vector, nil)
+		if part.Failures != nil || results.Failures != nil {
+			results.Failures = append(results.Failures, make([]error, results.Len-len(results.Failures))...)
+			copy(results.Failures[first:], part.Failures)
+		}
+	}
+}
+
+func (s *scope) upcall(c *Call, args *vector.Batch, into *vector.Builder) {
+	s.env.CheckCancelled()
+	s.env.Host.Evaluate(c.Catalyst, args, into)
+	s.env.Node[exec.Upcalls]++
+	if c.Type.Kind.IsVariable() {
+		s.affords(int(into.Footprint()))
+	}
 }

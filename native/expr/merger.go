@@ -31,11 +31,14 @@ func (s *scope) startMerging(sl *slot) *merger {
 // set copies the rows of piece to the given rows of the result.
 func (m *merger) set(rows []int32, piece *vector.Vector) {
 	first, step := int32(m.pieces.Len), int32(1)
-	if piece.IsConstant() && (piece.Nulls == nil || piece.Base.IsNull(0)) {
+	switch {
+	case piece.IsConstant() && (piece.Nulls == nil || piece.Base.IsNull(0)):
 		m.pieces.Append(piece.Base, nil)
 		step = 0
-	} else {
+	case m.scope.affordsCopy(piece):
 		m.pieces.Append(piece, nil)
+	default:
+		m.pieces.AppendNulls(piece.Len)
 	}
 	m.point(rows, first, step)
 	m.fail(rows, piece.Failures)

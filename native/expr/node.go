@@ -38,6 +38,7 @@ type Node struct {
 	only     *Node // the column, if the expression reads just one
 	// These hold for the whole subtree.
 	mayFail, volatile, cheap bool
+	grows                    bool // whether a call makes strings or elements
 }
 
 // Columns returns the positions of the input columns that the expression reads, ascending.
@@ -125,10 +126,11 @@ func newCall(name string, function *Function, site Site) *Node {
 		n.kernel = function.Bind(&n.Site)
 		n.mayFail = n.kernel == nil || function.Defers != "" && !n.NeverDefers
 	}
-	n.cheap = !n.mayFail && function.cheap
+	n.cheap, n.grows = !n.mayFail && function.cheap, site.Type.Kind.IsVariable()
 	for _, arg := range site.Args {
 		n.columns, n.only = append(n.columns, arg.columns...), cmp.Or(n.only, arg.only)
 		n.mayFail, n.volatile, n.cheap = n.mayFail || arg.mayFail, n.volatile || arg.volatile, n.cheap && arg.cheap
+		n.grows = n.grows || arg.grows
 	}
 	slices.Sort(n.columns)
 	if n.columns = slices.Clip(slices.Compact(n.columns)); len(n.columns) > 1 {

@@ -3,6 +3,7 @@ package expr
 import (
 	"github.com/gluten-go/gluten-go/native/exec"
 	"github.com/gluten-go/gluten-go/native/kernel"
+	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
@@ -16,23 +17,40 @@ func Conjuncts(condition *Node) []*Node {
 }
 
 type predicate struct {
-	*Evaluator
+	*Pacer
 	conjuncts []*Node
 	// state has the buffers and the narrowed scope.
 	state slot
 	alive []bool
 	spare []bool
+	kept  []int32 // of a batch that is tested in pieces
 }
 
 // NewPredicate returns a task's state for a condition. A batch needs only the condition's Columns set.
 func NewPredicate(env *exec.Env, condition *Node) exec.Predicate {
-	return &predicate{Evaluator: NewEvaluator(env), conjuncts: Conjuncts(condition)}
+	return &predicate{Pacer: NewPacer(NewEvaluator(env), condition), conjuncts: Conjuncts(condition)}
 }
 
-// Select drops a row at the first conjunct that is false or null there, as Spark's filter does.
 func (p *predicate) Select(batch *vector.Batch) (rows []int32, err error) {
-	p.Start(batch)
-	s, rows := p.root, vector.AllRows(batch.Len)
+	test := func() { rows, err = p.test() }
+	n := p.Run(batch, test)
+	if n == batch.Len {
+		return rows, err
+	}
+	p.kept = memory.Resize(p.env.Memory, p.kept, batch.Len)[:0]
+	for first := 0; ; n = p.Run(batch.Slice(first, batch.Len), test) {
+		for _, row := range rows {
+			p.kept = append(p.kept, int32(first)+row)
+		}
+		if first += n; first == batch.Len || err != nil {
+			return p.kept, err
+		}
+	}
+}
+
+// test drops a row at the first conjunct that is false or null there, as Spark's filter does.
+func (p *predicate) test() (rows []int32, err error) {
+	s, rows := p.root, vector.AllRows(p.root.len)
 	// alive marks the rows of s that have passed so far. It is nil while all have.
 	var alive []bool
 	for _, conjunct := range p.conjuncts {

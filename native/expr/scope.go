@@ -15,6 +15,9 @@ type Evaluator struct {
 	scratch memory.Arena
 	// speculative says that the rows may never be needed. Nothing is then deferred: abandoned is set instead.
 	speculative, abandoned bool
+	// strained says that the results are too large. If the rows are tentative, they are then abandoned.
+	tentative, strained bool
+	produced            int
 }
 
 // NewEvaluator returns an evaluator that keeps its vectors in env's memory.
@@ -28,6 +31,7 @@ func NewEvaluator(env *exec.Env) *Evaluator {
 func (e *Evaluator) Start(batch *vector.Batch) {
 	e.root.columns, e.root.len = batch.Columns, batch.Len
 	e.root.epoch++
+	e.abandoned, e.strained, e.produced = false, false, 0
 }
 
 // Evaluate returns an expression's value on the batch, valid until the next Start.
@@ -142,7 +146,7 @@ func (s *scope) literal(sl *slot) *vector.Vector {
 	value := s.builder(sl)
 	if value.Len == 0 {
 		value.AppendValue(sl.node.Value)
-		value.ID = vector.NewID()
+		value.Freeze()
 	}
 	sl.result = vector.Constant(&value.Vector, s.len)
 	return &sl.result
@@ -167,7 +171,13 @@ func (s *scope) evalFlat(node *Node) *vector.Vector {
 		repeated = v.Base.ID
 	}
 	if repeated == 0 || repeated != sl.repeated || sl.flat.Len < s.len {
-		sl.flat.Flatten(v)
+		if !v.Type.Kind.IsNested() || s.affordsCopy(v) {
+			sl.flat.Flatten(v)
+		} else {
+			sl.flat.Reset()
+			sl.flat.AppendNulls(s.len)
+			repeated = 0
+		}
 	}
 	sl.flatValue, sl.flatEpoch, sl.repeated = *sl.flat.Slice(0, s.len), s.epoch, repeated
 	return &sl.flatValue

@@ -22,8 +22,9 @@ type Host interface {
 	Write(port, partition int, bytes []byte)
 	// OpenFile opens a path through the Hadoop file systems of the port.
 	OpenFile(port int, path string) File
-	// Evaluate runs one of the plan's Catalyst expressions on every row of args, and appends the results to
-	// the empty builder. A row that throws is null, with the exception in the builder's Failures.
+	// Evaluate runs one of the plan's Catalyst expressions on the first rows of args, and appends the results to
+	// the empty builder. It takes all rows, unless they or their results are large. A row that throws is null,
+	// with the exception in the builder's Failures.
 	Evaluate(expression int, args *vector.Batch, into *vector.Builder)
 	// CreateSpillFile returns an empty file in Spark's local directories.
 	CreateSpillFile() SpillFile

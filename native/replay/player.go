@@ -86,14 +86,14 @@ func (p *player) Write(int, int, []byte) {}
 func (p *player) Evaluate(expression int, args *vector.Batch, into *vector.Builder) {
 	defer p.results.FreeAll()
 	results := vector.NewTable(p.results, []*vector.Type{into.Type, vector.Of(vector.Bool)})
-	if !p.readRecord(expressionName(expression), results) || results.Len != args.Len {
+	if !p.readRecord(expressionName(expression), results) || results.Len > args.Len {
 		fault.Raisef("the replay calls expression %d on other rows than the dumped task did", expression)
 	}
 	into.Append(results.Columns[0], nil)
 	for row, failed := range vector.Values[bool](results.Columns[1]) {
 		if failed {
 			if into.Failures == nil {
-				into.Failures = make([]error, args.Len)
+				into.Failures = make([]error, results.Len)
 			}
 			into.Failures[row] = errJVM
 		}

@@ -2,10 +2,12 @@ package exectest
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"testing"
 
+	"github.com/gluten-go/gluten-go/native/exec"
 	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/host"
 	"github.com/gluten-go/gluten-go/native/memory"
@@ -23,8 +25,10 @@ type Host struct {
 	Expression func(expression int, args vectortest.Row) (any, error)
 	// RefuseSharing makes Share act as if storage memory were full.
 	RefuseSharing bool
-	// SpillFiles counts the files created.
-	SpillFiles int
+	// SpillFiles counts the files created, and RemovedFiles those removed.
+	SpillFiles, RemovedFiles int
+	// Damage, if not nil, is given each spill file as it is opened, and returns what is to be read.
+	Damage func(contents []byte) []byte
 
 	account *memory.Account
 	shared  map[string]any
@@ -71,34 +75,49 @@ func (h *Host) OpenFile(_ int, path string) host.File {
 	return localFile{file}
 }
 
-// Evaluate implements host.Host.
+// Evaluate implements host.Host. Like the JVM, it stops once the strings that it has made are large.
 func (h *Host) Evaluate(expression int, args *vector.Batch, into *vector.Builder) {
-	values := make([]any, args.Len)
-	for i, row := range vectortest.Rows(args) {
-		value, err := h.Expression(expression, row)
-		if err == nil {
-			values[i] = value
-			continue
+	var values []any
+	var failures []error
+	for row, bytes := 0, 0; row < args.Len && bytes < exec.BatchBytes; row++ {
+		value, err := h.Expression(expression, vectortest.Rows(args.Slice(row, row+1))[0])
+		if err != nil {
+			value = nil
 		}
-		if into.Failures == nil {
-			into.Failures = make([]error, args.Len)
-		}
-		into.Failures[i] = err
+		text, _ := value.(string)
+		values, failures, bytes = append(values, value), append(failures, err), bytes+len(text)
 	}
-	into.Append(vectortest.Flat(h.account, into.Type, values...), nil)
+	scratch := h.account.Child()
+	defer scratch.Close()
+	into.Append(vectortest.Flat(scratch, into.Type, values...), nil)
+	if cmp.Or(failures...) != nil {
+		into.Failures = failures
+	}
 }
 
 // CreateSpillFile implements host.Host.
 func (h *Host) CreateSpillFile() host.SpillFile {
 	h.SpillFiles++
-	return &spillFile{}
+	return &spillFile{host: h}
 }
 
-type spillFile struct{ bytes.Buffer }
+type spillFile struct {
+	bytes.Buffer
+	host *Host
+}
 
-func (f *spillFile) Open() io.ReadCloser { return io.NopCloser(bytes.NewReader(f.Bytes())) }
+func (f *spillFile) Open() io.ReadCloser {
+	contents := f.Bytes()
+	if f.host.Damage != nil {
+		contents = f.host.Damage(contents)
+	}
+	return io.NopCloser(bytes.NewReader(contents))
+}
 
-func (f *spillFile) Remove() { f.Buffer = bytes.Buffer{} }
+func (f *spillFile) Remove() {
+	f.Buffer = bytes.Buffer{}
+	f.host.RemovedFiles++
+}
 
 // Share implements host.Host.
 func (h *Host) Share(_ int, key string, build func(*memory.Account) any) any {

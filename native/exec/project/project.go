@@ -11,32 +11,57 @@ import (
 )
 
 type projection struct {
+	env         *exec.Env
 	input       exec.Operator
 	expressions []*expr.Node
-	evaluator   *expr.Evaluator
-	out         vector.Batch
+	pacer       *expr.Pacer
+	// firstComputed is the first expression that is more than a column, and so may be larger than the input.
+	firstComputed int
+
+	rest   *vector.Batch // of the input's batch
+	out    vector.Batch
+	cutter exec.Cutter
 }
 
 // New returns an operator that yields a column per expression. A row on which one fails is marked, and
 // fails the task only if an operator above uses the value.
 func New(env *exec.Env, input exec.Operator, expressions []*expr.Node) exec.Operator {
-	return &projection{
-		input: input, expressions: expressions, evaluator: expr.NewEvaluator(env),
+	p := &projection{
+		env: env, input: input, expressions: expressions, pacer: expr.NewPacer(expr.NewEvaluator(env), expressions...),
 		out: vector.Batch{Columns: make([]*vector.Vector, len(expressions))},
 	}
+	for _, expression := range expressions {
+		if _, isColumn := expression.AsColumn(); !isColumn {
+			break
+		}
+		p.firstComputed++
+	}
+	return p
 }
 
 func (p *projection) Next() *vector.Batch {
-	batch := p.input.Next()
-	if batch == nil {
-		return nil
+	for {
+		if piece := p.cutter.Next(p.env, p.firstComputed, len(p.expressions)); piece != nil {
+			return piece
+		}
+		if p.rest == nil {
+			if p.rest = p.input.Next(); p.rest == nil {
+				return nil
+			}
+		}
+		if p.out.Len = p.pacer.Run(p.rest, p.evaluate); p.out.Len == p.rest.Len {
+			p.rest = nil
+		} else {
+			p.rest = p.rest.Slice(p.out.Len, p.rest.Len)
+		}
+		p.cutter.Start(&p.out)
 	}
-	p.evaluator.Start(batch)
+}
+
+func (p *projection) evaluate() {
 	for i, expression := range p.expressions {
-		p.out.Columns[i] = p.evaluator.Evaluate(expression)
+		p.out.Columns[i] = p.pacer.Evaluate(expression)
 	}
-	p.out.Len = batch.Len
-	return &p.out
 }
 
 func (p *projection) PushFilter(column int, filter exec.KeyFilter) {

@@ -48,6 +48,9 @@ func bindArrayFields(site *expr.Site) expr.Kernel {
 
 // createArray lays the arguments end to end, and then picks from there in the order of the rows.
 func createArray(c *expr.Call) {
+	if !c.Affords(c.Len*len(c.Args)*vector.FixedBytes(c.Type.Children)) || !c.AffordsCopies() {
+		return
+	}
 	c.Out.Extend(c.Len)
 	for row := range c.Out.Offsets {
 		c.Out.Offsets[row] = int32(row * len(c.Args))

@@ -55,6 +55,9 @@ func mapValue(c *expr.Call) {
 
 // takeElements gives the elements at positions, and null where one is missing.
 func takeElements(c *expr.Call, elements *vector.Vector, positions []int32) {
+	if elements.Type.Kind.IsNested() && !c.AffordsCopies() {
+		return
+	}
 	for len(positions) > 0 {
 		present := 0
 		for present < len(positions) && positions[present] != missing {

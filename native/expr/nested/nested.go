@@ -35,7 +35,7 @@ func bindField(site *expr.Site) expr.Kernel {
 		structs := c.Encoded(0)
 		if field := structs.Leaf().Children[ordinal]; structs.Base == nil {
 			c.Return(field)
-		} else {
+		} else if len(field.Children) == 0 || c.AffordsCopies() {
 			c.Out.AppendBorrowed(field, structs.Indices)
 		}
 	}

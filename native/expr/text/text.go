@@ -79,11 +79,16 @@ func bindLength(site *expr.Site) expr.Kernel {
 func concat(c *expr.Call) {
 	parts, lengths := make([][]vector.View, len(c.Args)), expr.Scratch[int](c)
 	clear(lengths)
+	total := 0
 	for i := range parts {
 		parts[i] = views(c, i)
 		for row, part := range parts[i] {
 			lengths[row] += part.Len()
+			total += part.Len()
 		}
+	}
+	if !c.Affords(total) {
+		return
 	}
 	out, short := expr.Results[vector.View](c), shortRoom(c)
 	for row, length := range lengths {
@@ -103,6 +108,9 @@ func concat(c *expr.Call) {
 // bindCase binds the change of the 26 letters from first to their other case.
 func bindCase(first byte) func(*expr.Site) expr.Kernel {
 	return expr.Always(func(c *expr.Call) {
+		if !c.Affords(int(c.Arg(0).Footprint())) {
+			return
+		}
 		texts, out, short := views(c, 0), expr.Results[vector.View](c), shortRoom(c)
 		for row := range out {
 			text := texts[row].Bytes()
@@ -120,6 +128,9 @@ func bindCase(first byte) func(*expr.Site) expr.Kernel {
 // pad adds spaces up to the length of a CHAR column.
 func pad(c *expr.Call) {
 	texts, limits := views(c, 0), expr.Values[int32](c, 1)
+	if !c.Affords(c.Len * max(int(limits[0]), 0)) {
+		return
+	}
 	out, short := expr.Results[vector.View](c), shortRoom(c)
 	for row := range out {
 		text := texts[row].Bytes()

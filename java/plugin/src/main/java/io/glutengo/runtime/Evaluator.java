@@ -80,15 +80,15 @@ final class Evaluator {
     return types;
   }
 
-  /** Evaluates rows from {@code from} until they end or the results are large. */
-  long evaluate(long arguments, int from) {
+  /** Evaluates rows until they end or the results are large. */
+  long evaluate(long arguments) {
     ColumnarBatch batch = reader.read(arguments);
-    return SQLConf.withExistingConf(conf, () -> evaluate(batch, from));
+    return SQLConf.withExistingConf(conf, () -> evaluate(batch));
   }
 
-  private long evaluate(ColumnarBatch batch, int from) {
+  private long evaluate(ColumnarBatch batch) {
     writer.reset();
-    for (int row = from; row < batch.numRows() && !writer.isFull(); row++) {
+    for (int row = 0; row < batch.numRows() && !writer.isFull(); row++) {
       context.killTaskIfInterrupted();
       InternalRow arguments = batch.getRow(row);
       InternalRow result;

@@ -76,9 +76,9 @@ final class Upcalls {
     return inputs[(int) port].next();
   }
 
-  /** Returns the address of the results of one or more rows of the arguments, from {@code from}. */
-  long evaluate(long expression, long arguments, long from) {
-    return expressions.get((int) expression).evaluate(arguments, (int) from);
+  /** Returns the address of the results of the first rows of the arguments. */
+  long evaluate(long expression, long arguments) {
+    return expressions.get((int) expression).evaluate(arguments);
   }
 
   /** Returns the next row of the arguments on which the expression failed, or -1. */
