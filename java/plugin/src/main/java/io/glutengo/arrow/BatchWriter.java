@@ -1,5 +1,6 @@
 package io.glutengo.arrow;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,7 +20,16 @@ public final class BatchWriter {
 
   private final ColumnWriter[] columns;
   private final long array;
+
+  /** How many rows fill a batch by their values of fixed width alone. */
+  private final int fullRows;
+
   private int rows;
+
+  /** How many rows of vectors {@link #write} tries, and the size at which it gives up on them. */
+  private int triedRows = Integer.MAX_VALUE;
+
+  private long abandonedBytes;
 
   public BatchWriter(Allocator allocator, List<DataType> types) {
     this.allocator = allocator;
@@ -28,6 +38,8 @@ public final class BatchWriter {
     for (int i = 0; i < columns.length; i++) {
       columns[i] = new ColumnWriter(this, types.get(i));
     }
+    long rowBits = Arrays.stream(columns).mapToLong(ColumnWriter::fixedBits).sum();
+    fullRows = (int) Math.max(1, Byte.SIZE * FULL_BYTES / Math.max(1, rowBits));
   }
 
   /** Starts a batch, and invalidates the last. */
@@ -60,7 +72,7 @@ public final class BatchWriter {
 
   /** Tells whether the batch has as many bytes as one should. */
   public boolean isFull() {
-    return variableBytes >= FULL_BYTES;
+    return variableBytes >= FULL_BYTES || rows >= fullRows;
   }
 
   /** Returns the address of the rows appended since the reset, as an {@code ArrowArray}. */
@@ -85,16 +97,40 @@ public final class BatchWriter {
   }
 
   /**
-   * Returns the address of some rows of a batch, as an {@code ArrowArray}. It may point into the
-   * batch, and so is valid only as long as that.
+   * Returns the address of some rows of a batch, as an {@code ArrowArray}: {@code count}, or fewer
+   * if they are large, as {@link #rows} tells. It may point into the batch, and so is valid only as
+   * long as that.
    */
   public long write(ColumnarBatch batch, int from, int count) {
+    if (hasArrow(batch)) {
+      write(batch, from, count, Long.MAX_VALUE);
+      return array;
+    }
+    // Measuring the rows first would cost every batch a pass, so a large one is written again.
+    int tried = Math.min(count, Math.min(triedRows, fullRows));
+    while (!write(batch, from, tried, tried > 1 ? 2 * FULL_BYTES : Long.MAX_VALUE)) {
+      tried = Math.max(1, tried / 4);
+      triedRows = tried;
+    }
+    if (tried == triedRows) {
+      triedRows += triedRows / 16 + 1;
+    }
+    return array;
+  }
+
+  private boolean write(ColumnarBatch batch, int from, int count, long mostBytes) {
     reset();
+    abandonedBytes = mostBytes;
     for (int i = 0; i < columns.length; i++) {
       ArrayStruct.setChild(array, i, write(columns[i], batch.column(i), from, count));
     }
     ArrayStruct.setCounts(array, count, 0);
-    return array;
+    rows = count;
+    return !isAbandoned();
+  }
+
+  boolean isAbandoned() {
+    return variableBytes > abandonedBytes;
   }
 
   private static long write(ColumnWriter column, ColumnVector vector, int from, int count) {

@@ -1,6 +1,7 @@
 package io.glutengo.arrow;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -21,7 +22,7 @@ import org.apache.spark.unsafe.types.UTF8String;
  * would cost a call per value that the JIT cannot inline.
  */
 final class ColumnWriter {
-  private static final int FIRST_CAPACITY = 512;
+  private static final int FIRST_CAPACITY = 64;
 
   final Layout layout;
   final DecimalType decimalType;
@@ -53,6 +54,13 @@ final class ColumnWriter {
     if (layout.hasOffsets()) {
       Platform.putInt(null, values, 0);
     }
+  }
+
+  /** Returns what a row takes apart from strings and elements. */
+  long fixedBits() {
+    return layout.bits > 0
+        ? layout.bits
+        : Arrays.stream(children).mapToLong(ColumnWriter::fixedBits).sum();
   }
 
   void reset() {
@@ -116,7 +124,10 @@ final class ColumnWriter {
     if (source instanceof WritableColumnVector vector && isBulk(vector)) {
       writeBulk(vector, from, count);
     } else {
-      appendAll(new ColumnarArray(source, from, count));
+      var rows = new ColumnarArray(source, from, count);
+      for (int row = 0; row < count && !batch.isAbandoned(); row++) {
+        append(rows, row);
+      }
     }
     return finish();
   }
@@ -272,7 +283,7 @@ final class ColumnWriter {
     if (needed > Integer.MAX_VALUE) {
       throw new IllegalArgumentException("One column of a batch has more than 2 GiB of strings");
     }
-    byteCapacity = (int) Math.min(Math.max(needed, 2L * byteCapacity + 4096), Integer.MAX_VALUE);
+    byteCapacity = (int) Math.min(Math.max(needed, 2L * byteCapacity + 512), Integer.MAX_VALUE);
     bytes = batch.allocator.reallocate(bytes, byteCapacity);
   }
 

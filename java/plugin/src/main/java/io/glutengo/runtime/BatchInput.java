@@ -90,7 +90,7 @@ sealed interface BatchInput {
       }
       int count = BatchWriter.hasArrow(batch) ? remaining : Math.min(remaining, batchRows);
       long array = writer.write(batch, batch.numRows() - remaining, count);
-      remaining -= count;
+      remaining -= writer.rows();
       return array;
     }
   }
