@@ -19,6 +19,10 @@ func (c *compiler) extension(rel *pb.ExtensionSingleRel, opts options) node {
 		return c.replicate(input)
 	case "sample":
 		return c.sample(input, opts)
+	case "number":
+		return c.number(input)
+	case "flag":
+		return c.flag(input, opts)
 	default:
 		fault.Raisef("unsupported extension relation %q", name.GetValue())
 		return node{}

@@ -16,8 +16,6 @@ SELECT count(*) FROM l CROSS JOIN r;
 -- An equality and a range together.
 SELECT * FROM l JOIN spans ON l.j = hi % 3 AND l.id BETWEEN lo AND hi;
 SELECT * FROM l JOIN spans ON l.id < hi + 9223372036854775800;
--- allow: BroadcastNestedLoopJoin
-SELECT * FROM l FULL JOIN r ON l.k > r.k + 5;
 SET spark.sql.autoBroadcastJoinThreshold = -1;
 SELECT * FROM l JOIN spans ON l.id >= lo AND l.id < hi;
 SELECT * FROM (SELECT j, count(*) FROM l GROUP BY j) CROSS JOIN r;

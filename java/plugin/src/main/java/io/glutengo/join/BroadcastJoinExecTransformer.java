@@ -10,7 +10,6 @@ import io.glutengo.runtime.ByteSource;
 import io.substrait.proto.Rel;
 import java.util.List;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
 import org.apache.spark.sql.catalyst.plans.JoinType;
@@ -50,27 +49,38 @@ abstract class BroadcastJoinExecTransformer<T extends SparkPlan> extends JoinExe
     return ownOrderShows;
   }
 
-  private SparkPlan buildInput() {
+  final SparkPlan buildInput() {
     return buildsLeft() ? left : right;
+  }
+
+  final SparkPlan streamedInput() {
+    return buildsLeft() ? right : left;
   }
 
   @Override
   protected Rel relation(Fragment fragment) {
+    int port = broadcastPort(fragment);
+    var build = new Projection(fragment, readBroadcast(port), Scala.list(buildInput().output()));
+    Projection streamed = fragment.projection(streamedInput());
+    Rel join = buildsLeft() ? join(fragment, build, streamed) : join(fragment, streamed, build);
+    return shared(Relations.withOption(join, "nullAware", nullAware), port, sharingKey());
+  }
+
+  final int broadcastPort(Fragment fragment) {
     Broadcast<byte[][]> blocks =
         ColumnarBroadcastExchangeExec.behind(buildInput()).orElseThrow().blocks();
-    int port =
-        fragment.port(
-            (partition, task) ->
-                new BroadcastSource(blocks.id(), () -> ByteSource.of(blocks.value())));
-    List<Attribute> columns = Scala.list(buildInput().output());
-    var build = new Projection(fragment, Relations.read("blocks", port, columns), columns);
-    Rel join =
-        buildsLeft()
-            ? join(fragment, build, fragment.projection(right))
-            : join(fragment, fragment.projection(left), build);
-    join = Relations.withOption(join, "nullAware", nullAware);
-    join = Relations.withOption(join, "broadcastPort", port);
-    return Relations.withOption(join, "sharingKey", sharingKey());
+    return fragment.port(
+        (partition, task) -> new BroadcastSource(blocks.id(), () -> ByteSource.of(blocks.value())));
+  }
+
+  final Rel readBroadcast(int port) {
+    return Relations.read("blocks", port, Scala.list(buildInput().output()));
+  }
+
+  /** Has a join share its table with the others that have the same broadcast and key. */
+  static Rel shared(Rel join, int port, String key) {
+    return Relations.withOption(
+        Relations.withOption(join, "broadcastPort", port), "sharingKey", key);
   }
 
   /**

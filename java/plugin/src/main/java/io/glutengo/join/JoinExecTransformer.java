@@ -108,9 +108,15 @@ abstract class JoinExecTransformer<T extends SparkPlan> extends MirrorExec<T> {
 
   /** Returns the join of two inputs, with this node's output. */
   final Rel join(Fragment fragment, Projection leftInput, Projection rightInput) {
+    Rel join = join(fragment, leftInput, rightInput, joinType);
+    return Relations.emit(join, withoutKeys(leftInput.width()));
+  }
+
+  /** Returns a join of any type on this node's keys and condition, with all its columns. */
+  final Rel join(Fragment fragment, Projection leftInput, Projection rightInput, JoinType type) {
     HashJoinRel.Builder join =
         HashJoinRel.newBuilder()
-            .setType(substraitType(joinType))
+            .setType(substraitType(type))
             .setBuildInput(
                 buildsLeft()
                     ? HashJoinRel.BuildInput.BUILD_INPUT_LEFT
@@ -128,8 +134,7 @@ abstract class JoinExecTransformer<T extends SparkPlan> extends MirrorExec<T> {
       both.addAll(rightInput.attributes());
       join.setPostJoinFilter(fragment.expression(condition.get(), both));
     }
-    return Relations.emit(
-        Rel.newBuilder().setHashJoin(join).build(), withoutKeys(leftInput.width()));
+    return Rel.newBuilder().setHashJoin(join).build();
   }
 
   /** The left columns come first, and the right ones or the mark after the computed left keys. */

@@ -16,6 +16,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.spark.Partition;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -119,16 +120,25 @@ public final class Fragment {
 
   /** Returns a union that has the partitions of each child in turn. A task runs just one child. */
   public Rel unionOfPartitions(List<SparkPlan> children) {
+    return unionOfBranches(
+        children.stream()
+            .<Supplier<Rel>>map(
+                child -> () -> seesPartitionIndex(child) ? readColumns(child) : input(child))
+            .toList());
+  }
+
+  /** Returns a union that has the partitions of each relation in turn, which add their ports. */
+  public Rel unionOfBranches(List<Supplier<Rel>> relations) {
     int choice = portCount++;
     var union = SetRel.newBuilder().setOp(SetRel.SetOp.SET_OP_UNION_ALL);
     var branches = new ArrayList<RDD<List<OpenPort>>>();
-    for (SparkPlan child : children) {
+    for (Supplier<Rel> relation : relations) {
       int index = branches.size();
       branches.add(
           branch(
               () -> {
                 inputs.add(Input.of(choice, null, (partition, task) -> ByteSource.ofLongs(index)));
-                union.addInputs(seesPartitionIndex(child) ? readColumns(child) : input(child));
+                union.addInputs(relation.get());
               }));
     }
     inputs.add(Input.of(top.sparkContext().union(Scala.seq(branches), Scala.classTag(List.class))));

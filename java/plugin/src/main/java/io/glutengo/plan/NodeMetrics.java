@@ -21,6 +21,13 @@ public record NodeMetrics(Map<Metric, SQLMetric> accumulators) implements Serial
     return accumulators.get(metric);
   }
 
+  /** Returns the same accumulators, but for one. */
+  public NodeMetrics without(Metric metric) {
+    var others = new HashMap<>(accumulators);
+    others.remove(metric);
+    return new NodeMetrics(others);
+  }
+
   /** Returns the entries for {@code SparkPlan.metrics}, in a map that the caller may add to. */
   public Map<String, SQLMetric> byKey() {
     var byKey = new HashMap<String, SQLMetric>();

@@ -60,7 +60,7 @@ public final class SortRelations {
   }
 
   /** As in Spark's nodes, the limit counts the skipped rows too, and is absent if negative. */
-  static Rel fetch(Rel input, int limit, int offset) {
+  public static Rel fetch(Rel input, int limit, int offset) {
     var fetch = FetchRel.newBuilder().setInput(input).setOffsetExpr(literal(offset));
     if (limit >= 0) {
       fetch.setCountExpr(literal(Math.max(limit - offset, 0)));

@@ -14,11 +14,6 @@ import org.apache.spark.SparkThrowable;
 
 /** One random query under random settings. */
 final class FuzzCase {
-  /** A nested-loop join that keeps its broadcast side, that broadcast, and an early error. */
-  private static final String[] DEGENERATE_OPERATORS = {
-    "it keeps rows of its broadcast side", "operator BroadcastExchange", "before it has a plan"
-  };
-
   /** The settings that keep some operators on Spark. */
   private static final List<Map.Entry<String, String>> SWITCHES =
       Stream.concat(
@@ -83,7 +78,7 @@ final class FuzzCase {
     if (expressions.callsJvm()) {
       comparison.tolerate("JVM expression");
     }
-    return comparison.tolerate("Deferred rows").tolerate(DEGENERATE_OPERATORS);
+    return comparison.tolerate("Deferred rows", "before it has a plan");
   }
 
   /** A bad row may be removed before it is noticed, and of several, any may be reported. */
