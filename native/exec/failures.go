@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"cmp"
+
 	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
@@ -40,3 +42,33 @@ func (r *failureRaiser) Next() *vector.Batch {
 }
 
 func (r *failureRaiser) PushFilter(column int, filter KeyFilter) { PushFilter(r.input, column, filter) }
+
+type comparedKey struct {
+	input   Operator
+	column  int
+	started bool
+	pending error // of the first row
+}
+
+// RaiseFailuresIfCompared stands below an operator that computes a column only to compare rows, and so not for
+// an only row. That operator must read all its input before it yields.
+func RaiseFailuresIfCompared(input Operator, column int) Operator {
+	return &comparedKey{input: input, column: column}
+}
+
+func (k *comparedKey) Next() *vector.Batch {
+	batch := k.input.Next()
+	if batch == nil {
+		return nil
+	}
+	for _, failure := range batch.Columns[k.column].Failures {
+		k.pending = cmp.Or(k.pending, failure)
+	}
+	if k.started || batch.Len > 1 {
+		fault.Check(k.pending)
+	}
+	k.started = true
+	return batch
+}
+
+func (k *comparedKey) PushFilter(column int, filter KeyFilter) { PushFilter(k.input, column, filter) }

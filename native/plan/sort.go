@@ -20,9 +20,14 @@ func (c *compiler) sort(rel *pb.SortRel, opts options) node {
 	}
 	var eager, lazy []int
 	for column := range input.types {
-		if opts.has("firstComputed") && column >= opts.integer("firstComputed") && column != fields[0].Column {
+		switch {
+		case !opts.has("firstComputed") || column < opts.integer("firstComputed"):
+			eager = append(eager, column)
+		case column != fields[0].Column:
 			lazy = append(lazy, column)
-		} else {
+		case opts.has("limit"):
+			input = compared(input, column)
+		default:
 			eager = append(eager, column)
 		}
 	}
@@ -37,6 +42,11 @@ func (c *compiler) sort(rel *pb.SortRel, opts options) node {
 			return sort.NewTopN(env, opened, input.types, fields, rows)
 		}
 	})
+}
+
+// compared returns n as the input of a top-N, whose first key Spark computes only to compare two rows.
+func compared(n node, key int) node {
+	return node{n.types, func(p *exec.Pipeline) exec.Operator { return exec.RaiseFailuresIfCompared(n.open(p), key) }}
 }
 
 func (c *compiler) fetch(rel *pb.FetchRel, _ options) node {

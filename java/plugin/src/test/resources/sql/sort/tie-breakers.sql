@@ -9,3 +9,7 @@ SELECT id FROM t ORDER BY k DESC, 100 DIV d LIMIT 1;
 -- allow: Deferred rows
 SELECT id FROM t WHERE id <> 7 SORT BY k, 100 DIV d, -id;
 SELECT id FROM t SORT BY k, 100 DIV d;
+-- A top-N computes even its first key only to compare two rows.
+-- allow: Deferred rows
+SELECT id FROM t WHERE id = 2 ORDER BY 100 DIV d LIMIT 3;
+SELECT id FROM t WHERE id IN (2, 3) ORDER BY 100 DIV d LIMIT 3;

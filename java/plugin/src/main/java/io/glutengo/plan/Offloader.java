@@ -57,7 +57,7 @@ public final class Offloader {
    */
   public Result offload(SparkPlan plan, Map<SparkPlan, String> kept) {
     Set<SparkPlan> replaced = Collections.newSetFromMap(new IdentityHashMap<>());
-    SparkPlan offloaded = offloadTree(plan, false, kept, replaced);
+    SparkPlan offloaded = offloadTree(plan, false, Observations.keptBesides(kept, plan), replaced);
     return new Result(Orderings.restore(offloaded, this::offloadNode), replaced);
   }
 

@@ -82,6 +82,14 @@ class ActionsTest {
   }
 
   @Test
+  void metricsBelowALimitCountOnlyTheRowsTaken() {
+    session.setUp("CREATE TABLE many USING parquet AS SELECT id FROM range(0, 9000, 1, 1)");
+    Dataset<Row> rows = session.sql("FROM many SELECT id").observe("seen", expr("count(1)"));
+    check(query -> observed(rows.where("id % 3 = 0").limit(5)));
+    check(query -> observed(rows.selectExpr("id + 1 n").limit(5).groupBy().sum()));
+  }
+
+  @Test
   void metricsAreObservedBelowACache() {
     check(
         query -> {
