@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -14,8 +13,6 @@ import (
 	"github.com/gluten-go/gluten-go/native/shared"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
-
-var sharedValues shared.Registry
 
 // upcalls has the methods of io.glutengo.runtime.Upcalls, which says what each does.
 type upcalls struct {
@@ -139,15 +136,4 @@ func (h *jvmHost) OpenFile(port int, path string) host.File {
 
 func (h *jvmHost) CreateSpillFile() host.SpillFile {
 	return spillFile{resource{h.java, h.java.createSpillFile.call()}}
-}
-
-func (h *jvmHost) Share(port int, key string, build func(*memory.Account) any) any {
-	lease := sharedValues.Lease(shared.Request{
-		Key:            fmt.Sprint(h.java.broadcastKey.call(int64(port)), " ", key),
-		OpenBudget:     func() shared.Budget { return newBudget(h.task.storage.clone()) },
-		Build:          build,
-		CheckCancelled: h.state.CheckCancelled,
-	})
-	h.leases = append(h.leases, lease)
-	return lease.Value()
 }

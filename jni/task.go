@@ -2,6 +2,8 @@ package main
 
 import (
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/memory"
@@ -11,13 +13,26 @@ import (
 type budget struct {
 	java             object
 	reserve, release method
+	askedAt          atomic.Pointer[time.Time] // nil unless a call of Reserve is running
 }
 
 func newBudget(java object) *budget {
 	return &budget{java: java, reserve: java.method("reserve", 1), release: java.method("release", 1)}
 }
 
-func (b *budget) Reserve(bytes int64) int64 { return b.reserve.call(bytes) }
+func (b *budget) Reserve(bytes int64) int64 {
+	b.askedAt.Store(new(time.Now()))
+	defer b.askedAt.Store(nil)
+	return b.reserve.call(bytes)
+}
+
+// blockedFor returns how long the running call of Reserve has taken, or 0.
+func (b *budget) blockedFor() time.Duration {
+	if since := b.askedAt.Load(); since != nil {
+		return time.Since(*since)
+	}
+	return 0
+}
 
 func (b *budget) Release(bytes int64) { b.release.call(bytes) }
 

@@ -19,6 +19,8 @@ const (
 	SumOverflow    Code = "SUM_OVERFLOW"
 	UnreadableFile Code = "UNREADABLE_FILE"
 	CorruptBlock   Code = "CORRUPT_BLOCK"
+	// CorruptPort is a CorruptBlock that came from the port whose number is the subject.
+	CorruptPort Code = "CORRUPT_PORT"
 	// MultipleRows is a scalar subquery that matched more than one row.
 	MultipleRows Code = "MULTIPLE_ROWS"
 )

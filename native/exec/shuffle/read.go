@@ -3,7 +3,11 @@
 package shuffle
 
 import (
+	"errors"
+	"strconv"
+
 	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/format/block"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
@@ -28,11 +32,21 @@ func (r *reader) Next() *vector.Batch {
 		r.blocks = block.NewReader(r.env.Memory, r.types, r.env.Host.Reader(r.port), batchLimits(r.env), readBufferSize)
 	}
 	before := r.blocks.BytesRead
-	batch := r.blocks.Next()
+	batch := r.decode()
 	r.env.Node[exec.StoredBytes] += r.blocks.BytesRead - before
 	if batch == nil {
 		r.env.Memory.FreeAll()
 	}
+	return batch
+}
+
+// decode names the port of a corrupt block, so that Spark runs the right map task again.
+func (r *reader) decode() (batch *vector.Batch) {
+	err := fault.Catch(func() { batch = r.blocks.Next() })
+	if damage, coded := errors.AsType[*fault.Error](err); coded && damage.Code == fault.CorruptBlock {
+		err = &fault.Error{Code: fault.CorruptPort, Subject: strconv.Itoa(r.port), Cause: damage.Cause}
+	}
+	fault.Check(err)
 	return batch
 }
 

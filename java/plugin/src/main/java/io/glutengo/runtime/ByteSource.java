@@ -16,8 +16,8 @@ public non-sealed interface ByteSource extends Port {
   int read(ByteBuffer into) throws IOException;
 
   /**
-   * Called on the source that the engine read last when it finds a corrupt block. A shuffle throws
-   * its fetch failure here. If this returns, the task fails with {@code cause}.
+   * Called when the engine finds a corrupt block in this source's bytes. A shuffle throws its fetch
+   * failure here. If this returns, the task fails with {@code cause}.
    */
   default void corrupted(IOException cause) throws Exception {}
 

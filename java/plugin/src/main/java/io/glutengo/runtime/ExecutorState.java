@@ -14,6 +14,12 @@ import org.slf4j.LoggerFactory;
  */
 final class ExecutorState {
   private static final long PERIOD_MILLIS = 100;
+  private static final long SHORTEST_PERIOD_MILLIS = 10;
+
+  /** About the most fresh memory that Spark's own operators can touch in a millisecond. */
+  private static final long GROWTH_PER_MILLI =
+      (long) Runtime.getRuntime().availableProcessors() << 20;
+
   private static final long TABLE_IDLE_MILLIS = 2_000;
   private static final long PAGE_IDLE_MILLIS = 5_000;
 
@@ -39,7 +45,7 @@ final class ExecutorState {
     if (current == null || current.env != env) {
       NativeLibrary.load();
       current = new ExecutorState(env);
-      current.scheduleWatch();
+      current.scheduleWatch(PERIOD_MILLIS);
     }
     current.lastBusyNanos = System.nanoTime();
     return current;
@@ -49,14 +55,19 @@ final class ExecutorState {
     return Engine.evictShared(0);
   }
 
+  /** Keeps the idle pages within what nobody has reserved, and returns how many bytes they have. */
+  long trimIdlePages() {
+    return Engine.releaseIdle(storage.unused());
+  }
+
   private static Thread newWatcherThread(Runnable work) {
     var thread = new Thread(null, work, "gluten-go-watcher", 0, false);
     thread.setDaemon(true);
     return thread;
   }
 
-  private void scheduleWatch() {
-    var unused = watcher.schedule(this::watch, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+  private void scheduleWatch(long millis) {
+    var unused = watcher.schedule(this::watch, millis, TimeUnit.MILLISECONDS);
   }
 
   private void watch() {
@@ -66,18 +77,24 @@ final class ExecutorState {
     }
     boolean stopped = env.isStopped() && !busy;
     boolean idle = stopped || System.nanoTime() - lastBusyNanos > PAGE_IDLE_MILLIS * 1_000_000;
+    long period = PERIOD_MILLIS;
     try {
       // Spark's own operators cannot ask for the memory of a table, so leave them at least as much.
       boolean memoryWanted = stopped || storage.unused() < storage.held();
       Engine.evictShared(memoryWanted ? 0 : TABLE_IDLE_MILLIS);
-      Engine.releaseIdle(idle ? 0 : storage.unused());
+      long idleBytes = idle ? Engine.releaseIdle(0) : trimIdlePages();
+      if (idleBytes > 0) {
+        // Spark's operators do not announce their growth, so look again before it can reach these.
+        long safeMillis = (storage.unused() - idleBytes) / GROWTH_PER_MILLI;
+        period = Math.min(period, Math.max(safeMillis, SHORTEST_PERIOD_MILLIS));
+      }
     } catch (RuntimeException e) {
       LoggerFactory.getLogger(ExecutorState.class).warn("Could not release idle memory.", e);
     }
     if (stopped) {
       watcher.shutdown();
     } else {
-      scheduleWatch();
+      scheduleWatch(period);
     }
   }
 }

@@ -14,11 +14,14 @@ final class Faults {
   static final class CorruptBlock extends IOException {
     private static final long serialVersionUID = 1L;
 
+    final int port;
+
     /** Keeps the pipelines further downstream from blaming their own sources. */
     boolean reported;
 
-    CorruptBlock(String message) {
-      super(message);
+    CorruptBlock(int port, String message) {
+      super("A block of rows is corrupt: " + message);
+      this.port = port;
     }
   }
 
@@ -28,14 +31,15 @@ final class Faults {
       return cause;
     }
     return switch (code) {
-      case "OUT_OF_MEMORY" -> outOfMemory(subject + ": " + message);
+      case "OUT_OF_MEMORY" -> outOfMemory("Native %s: %s.".formatted(subject, message));
       case "CANCELLED" -> cancelled();
       case "SUM_OVERFLOW" -> sumOverflow(subject);
       case "MULTIPLE_ROWS" -> SparkErrors.multipleRows();
       case "UNREADABLE_FILE" ->
           SparkErrors.unreadableFile(subject, cause == null ? new IOException(message) : cause);
+      case "CORRUPT_PORT" -> new CorruptBlock(Integer.parseInt(subject), message);
       case "CORRUPT_BLOCK" ->
-          cause == null ? new CorruptBlock("Corrupt block: " + subject + ": " + message) : cause;
+          new IOException("A spill file or a cached block is corrupt: " + message, cause);
       default -> new EngineException(message, cause);
     };
   }
@@ -48,8 +52,9 @@ final class Faults {
   }
 
   private static Throwable outOfMemory(String message) {
-    var detail = new EngineException(message, null);
-    return NativeTask.ofThisThread().map(task -> task.refusal().initCause(detail)).orElse(detail);
+    return NativeTask.ofThisThread()
+        .<Throwable>map(task -> task.refusal(message))
+        .orElseGet(() -> new EngineException(message, null));
   }
 
   /** Repeats an overflow with the functions that Spark's ANSI {@code Add} calls. */

@@ -32,7 +32,10 @@ final class NativeTask implements TaskCompletionListener {
     executor = ExecutorState.forTask(SparkEnv.get());
     budget =
         new ExecutionBudget(
-            context.taskMemoryManager(), this::spill, ExecutorState::evictIdleTables);
+            context.taskMemoryManager(),
+            this::spill,
+            ExecutorState::evictIdleTables,
+            executor::trimIdlePages);
     handle = Engine.openTask(budget, executor.storage);
   }
 
@@ -95,8 +98,12 @@ final class NativeTask implements TaskCompletionListener {
             dumps.getAndIncrement());
   }
 
-  OutOfMemoryError refusal() {
-    return budget.refusal();
+  /** Spark's error has a fixed text, so its cause names the operator and the setting. */
+  OutOfMemoryError refusal(String need) {
+    String advice = " Raise %s, or run fewer tasks at a time.".formatted(budget.setting());
+    OutOfMemoryError error = budget.refusal();
+    error.initCause(new EngineException(need + advice, null));
+    return error;
   }
 
   private long spill(long bytes) {
@@ -113,6 +120,7 @@ final class NativeTask implements TaskCompletionListener {
     var closer = new Closer();
     pipelines.forEach(closer::close);
     closer.close(this::closePool);
+    budget.releaseSetAside();
     RUNNING.remove(context);
     context.taskMetrics().incPeakExecutionMemory(budget.peak());
     closer.throwIfFailed();

@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
@@ -31,14 +32,29 @@ final class SpillFile implements Closeable {
     this.file = file;
     this.encryption = encryption;
     this.metrics = metrics;
-    // Without encryption this is the file's own channel, which takes native memory as it is.
-    output = Channels.newChannel(encryption.wrapForEncryption(new FileOutputStream(file)));
+    var stream = new FileOutputStream(file);
+    try {
+      // Without encryption this is the file's own channel, which takes native memory as it is.
+      output = Channels.newChannel(encryption.wrapForEncryption(stream));
+    } catch (Throwable failure) {
+      // Encryption writes its header at once, which a full disk refuses.
+      stream.close();
+      Files.deleteIfExists(file.toPath());
+      throw failure;
+    }
   }
 
   void write(ByteBuffer bytes) throws IOException {
     metrics.incDiskBytesSpilled(bytes.remaining());
-    while (bytes.hasRemaining()) {
-      output.write(bytes);
+    try {
+      while (bytes.hasRemaining()) {
+        output.write(bytes);
+      }
+    } catch (ClosedByInterruptException cancellation) {
+      throw cancellation;
+    } catch (IOException e) {
+      throw new IOException(
+          "Cannot write the spill file %s: %s".formatted(file, e.getMessage()), e);
     }
   }
 

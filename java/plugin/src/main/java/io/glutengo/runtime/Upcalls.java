@@ -32,7 +32,6 @@ final class Upcalls {
 
   private final Map<Long, Closeable> resources = new ConcurrentHashMap<>();
   private final AtomicLong lastHandle = new AtomicLong();
-  private volatile ByteSource lastRead;
 
   Upcalls(
       NativeTask task,
@@ -97,25 +96,12 @@ final class Upcalls {
       return register(broadcast.blocks().get());
     }
     // The wrapper keeps the port from being closed twice.
-    ByteSource source = port(port, ByteSource.class);
-    return register(
-        new ByteSource() {
-          @Override
-          public int read(ByteBuffer into) throws IOException {
-            return source.read(into);
-          }
-
-          @Override
-          public void corrupted(IOException cause) throws Exception {
-            source.corrupted(cause);
-          }
-        });
+    ByteSource wrapper = port(port, ByteSource.class)::read;
+    return register(wrapper);
   }
 
   long read(long source, ByteBuffer into) throws IOException {
-    ByteSource bytes = resource(source, ByteSource.class);
-    lastRead = bytes;
-    return bytes.read(into);
+    return resource(source, ByteSource.class).read(into);
   }
 
   long write(long port, long partition, ByteBuffer bytes) throws IOException {
@@ -193,8 +179,8 @@ final class Upcalls {
     if (failure instanceof Faults.CorruptBlock corrupt && !corrupt.reported) {
       corrupt.reported = true;
       try {
-        if (lastRead != null) {
-          lastRead.corrupted(corrupt);
+        if (ports.get(corrupt.port) instanceof ByteSource source) {
+          source.corrupted(corrupt);
         }
       } catch (Throwable better) {
         return better;

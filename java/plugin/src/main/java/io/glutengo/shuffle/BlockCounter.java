@@ -33,6 +33,11 @@ final class BlockCounter {
     bodyLeft -= to - at;
   }
 
+  /** Tells whether the bytes so far end where a block does. */
+  boolean isBetweenBlocks() {
+    return bodyLeft == 0 && header.position() == 0;
+  }
+
   long rows() {
     return rows;
   }

@@ -105,7 +105,7 @@ final class ShuffleSource implements ByteSource {
             env.blockManager(),
             env.mapOutputTracker(),
             Scala.iterator(outputs.iterator()),
-            (id, stream) -> env.serializerManager().wrapForEncryption(stream),
+            (id, stream) -> env.serializerManager().wrapForEncryption(new WholeSegment(stream)),
             (long) conf.get(keys.REDUCER_MAX_SIZE_IN_FLIGHT()) << 20,
             (int) conf.get(keys.REDUCER_MAX_REQS_IN_FLIGHT()),
             (int) conf.get(keys.REDUCER_MAX_BLOCKS_IN_FLIGHT_PER_ADDRESS()),
@@ -131,6 +131,9 @@ final class ShuffleSource implements ByteSource {
           blocks.count(into, start, into.position());
           return into.position() - start;
         }
+        if (!blocks.isBetweenBlocks()) {
+          throw new EOFException("it ends inside a block");
+        }
         closeSegment();
       }
       return -1;
@@ -149,6 +152,9 @@ final class ShuffleSource implements ByteSource {
     segment = local.remove();
     ManagedBuffer data = env.blockManager().getLocalBlockData(segment.blockId());
     if (data instanceof FileSegmentManagedBuffer range) {
+      if (range.getOffset() < 0) {
+        throw new IOException("its index file has a negative offset");
+      }
       FileChannel file = FileChannel.open(range.getFile().toPath());
       channel = file;
       file.position(range.getOffset());

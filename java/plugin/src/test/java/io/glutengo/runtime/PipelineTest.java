@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.glutengo.Settings;
+import io.glutengo.memory.ExecutionBudget;
 import io.glutengo.plan.Relations;
 import io.glutengo.plan.Scala;
 import io.glutengo.testing.TestSession;
@@ -421,6 +422,20 @@ class PipelineTest {
   }
 
   @Test
+  void leavesSparkAPageWhenItCannotSpill() throws Throwable {
+    inTask(
+        () -> {
+          var manager = TaskContext.get().taskMemoryManager();
+          var budget = new ExecutionBudget(manager, bytes -> 0, () -> 0, () -> {});
+          long granted = budget.reserve(1L << 40);
+          Rival rival = new Rival();
+          assertTrue(rival.getUsed() >= manager.pageSizeBytes());
+          rival.freeMemory(rival.getUsed());
+          budget.release(granted);
+        });
+  }
+
+  @Test
   void encryptsSpillFiles(@TempDir Path directory) throws IOException {
     SparkEnv env = SparkEnv.get();
     var encryption =
@@ -476,7 +491,8 @@ class PipelineTest {
             open(reading("batches", binary), huge).run();
             throw new AssertionError("The row fitted");
           } catch (SparkOutOfMemoryError expected) {
-            assertTrue(expected.getCause().getMessage().contains("more bytes"));
+            String detail = expected.getCause().getMessage();
+            assertTrue(detail.matches("Native .+ more bytes.+spark.memory.offHeap.size.+"), detail);
           }
           rival.freeMemory(rival.getUsed());
         });
