@@ -11,16 +11,17 @@ JDK := $(shell "$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -XshowSettings:properties -
 export GOEXPERIMENT := simd
 export CGO_CFLAGS := -O2 -g -I$(JDK)/include -I$(JDK)/include/linux
 
-# The benchmark's options (docs/benchmarks.md) count only on make's command line: a MASTER or
-# DATA in the environment means something else. The shell expands them, so any text is safe.
-BENCH_OPTIONS := SUITE SF ENGINES QUERIES RUNS MASTER PARTITIONS MEMORY CONF JVM EXPLAIN DATA OUT
+# The options of docs/benchmarks.md and docs/stress.md count only on make's command line: a MASTER
+# or DATA in the environment means something else. The shell expands them, so any text is safe.
+BENCH_OPTIONS := SUITE SF ENGINES QUERIES RUNS MASTER PARTITIONS MEMORY CONF JVM EXPLAIN DATA OUT PARTS CASES
 given = $(findstring command line,$(origin $1))
 BENCH_ARGS := $(foreach o,$(BENCH_OPTIONS),$(if $(call given,$o),"$o=$$$o"))
 engine = $(if $(call given,ENGINES),$(findstring $1,$(ENGINES)),$1)
+part = $(if $(call given,PARTS),$(findstring $1,$(PARTS)),$1)
 
 .NOTPARALLEL:
 .PHONY: help demo bundle test test-go test-java test-smoke test-full test-spark test-tpch test-tpcds \
-	fuzz bench bench-install lint lint-go lint-java format reference clean
+	fuzz bench bench-install stress lint lint-go lint-java format reference clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -75,6 +76,12 @@ bench-install: ## Build the benchmark, for scripts/bench
 	@$(GRADLE) :bench:install $(if $(call engine,gluten-go),:bench:installGlutenGo) \
 		$(if $(call engine,comet),:bench:installComet) $(if $(call engine,duckdb),:bench:installDuckdb) \
 		$(if $(findstring tpcds,$(SUITE)),:bench:installTpcgen)
+
+stress: ## Check the promises on memory and faults, as in: make stress PARTS=spill,faults
+	@$(GRADLE) :bench:install :bench:installGlutenGo \
+		$(if $(call part,memory),$(if $(call engine,comet),:bench:installComet)) \
+		$(if $(call part,memory)$(call part,slots),:bench:installTpcgen)
+	@scripts/bench stress $(BENCH_ARGS)
 
 lint: lint-go lint-java ## Check all code and tests
 

@@ -4,13 +4,17 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.spark.launcher.JavaModuleOptions;
 
 /** The directory that the build installs, and the JVMs started from it. */
 record Installation(Path home) {
+  static final Duration UNLIMITED = Duration.ofSeconds(Long.MAX_VALUE);
+
   static Installation current() {
     return new Installation(Path.of(System.getProperty("bench.home")));
   }
@@ -40,8 +44,12 @@ record Installation(Path home) {
     }
   }
 
-  /** Runs a JVM in the log's directory, with its errors in the log; true if it succeeded. */
-  boolean run(Engine engine, List<String> flags, Class<?> main, List<String> args, Path log)
+  /**
+   * Runs a JVM in the log's directory, with its errors in the log, and kills it at the limit.
+   * Returns whether it succeeded.
+   */
+  boolean run(
+      Engine engine, List<String> flags, Class<?> main, List<String> args, Path log, Duration limit)
       throws IOException, InterruptedException {
     String classPath = home.resolve("jars").resolve("*").toString();
     if (engine != Engine.SPARK) {
@@ -67,6 +75,12 @@ record Installation(Path home) {
 
     Process process = builder.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+    if (!process.waitFor(limit.toSeconds(), TimeUnit.SECONDS)) {
+      System.out.printf("  Stopped at its limit of %d s%n", limit.toSeconds());
+      List<ProcessHandle> executors = process.descendants().toList();
+      process.destroyForcibly();
+      executors.forEach(ProcessHandle::destroyForcibly);
+    }
     return process.waitFor() == 0;
   }
 

@@ -26,6 +26,14 @@ record Job(
     return out.resolve(query.name() + ".json");
   }
 
+  Job withSettings(Map<String, String> others) {
+    return new Job(engine, others, tables, warmUps, queries, runs, out, answers);
+  }
+
+  Path log() {
+    return out.resolve("stderr.log");
+  }
+
   static Path planFile(Path out, String queryName) {
     return out.resolve(queryName + ".plan.txt");
   }

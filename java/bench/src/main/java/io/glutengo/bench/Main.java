@@ -18,7 +18,7 @@ public final class Main {
   public static void main(String[] args) throws IOException, InterruptedException {
     try {
       Options options = Options.parse(List.of(args), Path.of(System.getProperty("bench.build")));
-      Report report = run(Installation.current(), options);
+      Report report = run(Installation.current(), options, Resources.of(options));
       publish(report, options);
       System.exit(report.passed() ? 0 : 1);
     } catch (UsageException e) {
@@ -27,7 +27,8 @@ public final class Main {
     }
   }
 
-  private static Report run(Installation installation, Options options)
+  /** Measures in the given resources. Spark computes missing answers in those of the options. */
+  static Report run(Installation installation, Options options, Resources resources)
       throws IOException, InterruptedException {
     Suite suite = Suite.named(options.suite());
     List<Query> all;
@@ -49,15 +50,17 @@ public final class Main {
       }
     }
 
-    Runner runner = new Runner(installation, options, suite);
+    Runner runner = new Runner(installation, options, suite, resources);
     runner.prepareData();
-    Oracle oracle = new Oracle(options.answers(), runner);
+    Oracle oracle =
+        new Oracle(
+            options.answers(), new Runner(installation, options, suite, Resources.of(options)));
     Map<Engine, Map<Query, Result>> results = new EnumMap<>(Engine.class);
     for (Engine engine : options.engines()) {
       Map<Query, Result> measured = runner.measure(engine, find(all, suite.warmUp()), queries);
       results.put(engine, oracle.check(measured));
     }
-    return new Report(title(suite, options), queries, results);
+    return new Report(title(suite, options, resources), queries, results);
   }
 
   /** One query, or all that have this name before or after their dot. */
@@ -75,12 +78,12 @@ public final class Main {
     return queries.get(names.indexOf(name));
   }
 
-  private static String title(Suite suite, Options options) {
+  private static String title(Suite suite, Options options, Resources resources) {
     return "%s at scale %s on %s, %d shuffle partitions, %s"
         .formatted(
             suite.title(),
             options.scale().toPlainString(),
-            options.master(),
+            resources.master(),
             options.partitions(),
             options.runs() == 1 ? "one run" : "median of " + options.runs() + " runs");
   }

@@ -62,7 +62,7 @@ final class Operators implements Suite {
   }
 
   /** One row that depends on every value, and on which values share a row. */
-  private static String checksum(String select) {
+  static String checksum(String select) {
     return "SELECT count(*), sum(hash(*)) FROM (" + select + ")";
   }
 

@@ -86,11 +86,11 @@ record Options(
     return suite + "-sf" + scale.toPlainString();
   }
 
-  private static List<String> split(String text, String separator) {
+  static List<String> split(String text, String separator) {
     return Arrays.stream(text.split(separator)).filter(word -> !word.isEmpty()).toList();
   }
 
-  private static Map<String, String> pairs(List<String> words) {
+  static Map<String, String> pairs(List<String> words) {
     Map<String, String> pairs = new LinkedHashMap<>();
     for (String word : words) {
       int equals = word.indexOf('=');

@@ -108,6 +108,14 @@ final class Plans {
         || inputs(plan).stream().anyMatch(input -> anyNodeNamed(input, prefix));
   }
 
+  /** The bytes that the nodes spilled whose names contain the text. */
+  static long spilledBytes(SparkPlan plan, String name) {
+    Option<SQLMetric> spill = plan.metrics().get("spillSize");
+    long own = plan.nodeName().contains(name) && spill.isDefined() ? spill.get().value() : 0;
+    return Math.max(own, 0)
+        + inputs(plan).stream().mapToLong(input -> spilledBytes(input, name)).sum();
+  }
+
   /** The plan as it finally ran, subqueries included, with each node's metrics beneath it. */
   static String describe(SparkPlan plan) {
     StringBuilder text = new StringBuilder();
@@ -151,7 +159,7 @@ final class Plans {
     return inputs;
   }
 
-  private static <T> List<T> list(Iterable<T> items) {
+  static <T> List<T> list(Iterable<T> items) {
     List<T> list = new ArrayList<>();
     items.foreach(list::add);
     return list;

@@ -21,7 +21,7 @@ record Report(String title, List<Query> queries, Map<Engine, Map<Query, Result>>
     return total(engine, queries);
   }
 
-  private double total(Engine engine, List<Query> some) {
+  double total(Engine engine, List<Query> some) {
     return some.stream().mapToDouble(query -> seconds(engine, query)).sum();
   }
 
@@ -32,19 +32,23 @@ record Report(String title, List<Query> queries, Map<Engine, Map<Query, Result>>
         .allMatch(engine -> soundQueries(engine).size() == queries.size());
   }
 
-  private List<Query> soundQueries(Engine engine) {
+  List<Query> soundQueries(Engine engine) {
     return queries.stream().filter(q -> results.get(engine).get(q).faults().isEmpty()).toList();
   }
 
   private List<String> faults() {
+    return results.keySet().stream().flatMap(engine -> faults(engine).stream()).toList();
+  }
+
+  List<String> faults(Engine engine) {
     List<String> faults = new ArrayList<>();
-    results.forEach(
-        (engine, byQuery) ->
-            byQuery.forEach(
-                (query, result) ->
-                    result.faults().stream()
-                        .map(fault -> engine.title + " " + query.name() + ": " + fault)
-                        .forEach(faults::add)));
+    results
+        .get(engine)
+        .forEach(
+            (query, result) ->
+                result.faults().stream()
+                    .map(fault -> engine.title + " " + query.name() + ": " + fault)
+                    .forEach(faults::add));
     return faults;
   }
 
@@ -179,7 +183,7 @@ record Report(String title, List<Query> queries, Map<Engine, Map<Query, Result>>
   }
 
   /** Faults quote data and error messages, which must not be read as Markdown. */
-  private static String codeSpan(String text) {
+  static String codeSpan(String text) {
     return "`" + text.replace('`', '\'').replaceAll("\\R", " ") + "`";
   }
 

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,18 +12,19 @@ import java.util.stream.Stream;
 
 /** Prepares the data, and runs queries on each engine in a JVM of its own. */
 final class Runner {
-  private static final int CLUSTER_DRIVER_HEAP_MIB = 2048;
+  /** Comet can take hours in little memory, where its time is only reported. */
+  private static final Duration WATCHED_COMET_LIMIT = Duration.ofMinutes(4);
 
   private final Installation installation;
   private final Options options;
   private final Suite suite;
-  private final Resources resources;
+  private final Launcher launcher;
 
-  Runner(Installation installation, Options options, Suite suite) {
+  Runner(Installation installation, Options options, Suite suite, Resources resources) {
     this.installation = installation;
     this.options = options;
     this.suite = suite;
-    this.resources = Resources.of(options);
+    this.launcher = new Launcher(installation, options, resources);
   }
 
   /** Generates what is missing, then reads it all so that no engine meets a cold page cache. */
@@ -33,7 +34,8 @@ final class Runner {
       List<String> args =
           List.of(options.suite(), options.scale().toPlainString(), options.data().toString());
       Path log = options.out().resolve("generator.log");
-      if (!installation.run(Engine.SPARK, List.of("-Xmx3g"), Generator.class, args, log)) {
+      if (!installation.run(
+          Engine.SPARK, List.of("-Xmx3g"), Generator.class, args, log, Installation.UNLIMITED)) {
         throw new UsageException("Generating the data failed; see " + log);
       }
     }
@@ -75,15 +77,12 @@ final class Runner {
       Files.deleteIfExists(job.resultFile(query));
       Files.deleteIfExists(Job.planFile(job.out(), query.name()));
     }
-    Path jobFile = job.out().resolve("job.json");
-    Path log = job.out().resolve("stderr.log");
-    Json.write(jobFile, job);
-    List<String> flags = new ArrayList<>();
-    int heapMib = resources.local() ? resources.heapMib(job.engine()) : CLUSTER_DRIVER_HEAP_MIB;
-    flags.add("-Xmx" + heapMib + "m");
-    flags.addAll(options.jvmFlags());
+    Files.deleteIfExists(ResidentMemory.file(job.out()));
+    Path log = job.log();
+    boolean limited = launcher.resources().watched() && job.engine().product.equals("comet");
     boolean succeeded =
-        installation.run(job.engine(), flags, Worker.class, List.of(jobFile.toString()), log);
+        launcher.run(
+            job, Worker.class, List.of(), limited ? WATCHED_COMET_LIMIT : Installation.UNLIMITED);
 
     Map<Query, Result> results = new LinkedHashMap<>();
     for (Query query : job.queries()) {
@@ -108,43 +107,9 @@ final class Runner {
   }
 
   private Map<String, String> settings(Engine engine) throws IOException {
-    Map<String, String> settings = new LinkedHashMap<>();
-    if (engine == Engine.DUCKDB) {
-      settings.put("threads", Integer.toString(resources.threads()));
-      settings.put("memory_limit", resources.memoryMib() + "MiB");
-      // No engine may keep data from one query to the next.
-      settings.put("enable_external_file_cache", "false");
-      settings.put("default_null_order", "nulls_first_on_asc_last_on_desc");
-      return settings;
-    }
-
-    settings.putAll(suite.sparkSettings());
-    settings.put("spark.master", options.master());
-    settings.put("spark.sql.shuffle.partitions", Integer.toString(options.partitions()));
-    settings.put("spark.ui.enabled", "false");
-    settings.put("spark.executor.memory", resources.heapMib(engine) + "m");
-    List<String> properties = options.jvmFlags().stream().filter(f -> f.startsWith("-D")).toList();
-    settings.put("spark.executor.extraJavaOptions", String.join(" ", properties));
-    if (engine == Engine.SPARK) {
-      return settings;
-    }
-
-    settings.put("spark.memory.offHeap.enabled", "true");
-    settings.put("spark.memory.offHeap.size", resources.offHeapMib(engine) + "m");
-    Path jar = installation.engineJar(engine);
-    if (engine == Engine.GLUTEN_GO) {
-      settings.put("spark.plugins", "io.glutengo.GlutenGoPlugin");
-      settings.put("spark.jars", jar.toUri().toString());
-    } else {
-      settings.put("spark.plugins", "org.apache.spark.CometPlugin");
-      settings.put("spark.executor.extraClassPath", jar.toString());
-      settings.put(
-          "spark.shuffle.manager",
-          "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager");
-      settings.put("spark.comet.expression.Cast.allowIncompatible", "true");
-      settings.put(
-          "spark.comet.exec.forceShuffledHashJoin",
-          Boolean.toString(engine == Engine.COMET_HASH_JOIN));
+    Map<String, String> settings = launcher.settings(engine);
+    if (engine != Engine.DUCKDB) {
+      settings.putAll(suite.sparkSettings());
     }
     return settings;
   }

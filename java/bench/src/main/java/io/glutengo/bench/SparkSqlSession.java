@@ -59,7 +59,15 @@ final class SparkSqlSession implements Session {
   private Execution time(Query query) throws ReflectiveOperationException {
     long start = System.nanoTime();
     query.cachedTables().forEach(table -> spark.sql("CACHE TABLE " + table));
-    Dataset<Row> result = spark.sql(query.sql());
+    return collect(spark.sql(query.sql()), start);
+  }
+
+  SparkSession spark() {
+    return spark;
+  }
+
+  /** Runs a query whose clock started at the given {@link System#nanoTime}. */
+  Execution collect(Dataset<Row> result, long start) throws ReflectiveOperationException {
     List<Row> rows = result.collectAsList();
     double seconds = (System.nanoTime() - start) / 1e9;
 

@@ -6,20 +6,16 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The JVM in which one engine runs. Its argument is a {@link Job} file. */
 final class Worker {
   private Worker() {}
 
   public static void main(String[] args) throws IOException, SQLException {
-    // Spark's threads would keep a JVM alive whose main thread has failed.
-    Thread.currentThread()
-        .setUncaughtExceptionHandler(
-            (thread, failure) -> {
-              failure.printStackTrace();
-              System.exit(1);
-            });
+    exitOnFailure();
     Job job = Json.read(Path.of(args[0]), Job.class);
+    Optional<ResidentMemory> memory = ResidentMemory.watch();
     try (Session session =
         job.engine() == Engine.DUCKDB ? new DuckDbSession(job) : new SparkSqlSession(job)) {
       for (Query query : job.warmUps()) {
@@ -31,10 +27,23 @@ final class Worker {
         if (job.answers() != null && !result.answers().isEmpty()) {
           Oracle.keep(job.answers(), query, result.answers().get(0));
         }
+        if (memory.isPresent()) {
+          Json.write(ResidentMemory.file(job.out()), memory.get().peak());
+        }
         show(query.name(), result);
       }
     }
     System.exit(0);
+  }
+
+  /** Spark's threads would keep a JVM alive whose main thread has failed. */
+  static void exitOnFailure() {
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, failure) -> {
+              failure.printStackTrace();
+              System.exit(1);
+            });
   }
 
   private static Result measure(Session session, Query query, int runs, Path planFile) {
