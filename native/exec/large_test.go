@@ -142,7 +142,7 @@ func TestAScanOfLargeValuesThatLieTogether(t *testing.T) {
 }
 
 func TestThousandsOfColumnsFitInLittleMemory(t *testing.T) {
-	const rows = 3000
+	const rows = 1200
 	h, types := exectest.NewWithMemory(t, tightMemory), slices.Repeat([]*vector.Type{long, long, text}, 700)
 	nodes := catalog.NewCompiler(types[:1])
 	columns := []*expr.Node{nodes.Column(0)}

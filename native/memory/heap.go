@@ -5,6 +5,7 @@
 package memory
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 	"sync"
@@ -23,12 +24,16 @@ const (
 
 type extent struct{ start, end int }
 
+func (e extent) size() int { return e.end - e.start }
+
 // A region is one mapping. Handing out its lowest free extent keeps the working set on pages that are
 // already resident, which matters because a first touch costs 25 times a reuse.
 type region struct {
 	bytes    []byte
 	free     []extent // sorted, and never adjacent
 	resident []bool   // per huge page
+	// No free extent of 1<<i bytes or more starts before searchFrom[i]. Thousands of columns leave as many holes.
+	searchFrom [bits.UintSize]int
 }
 
 type heap struct {
@@ -59,15 +64,26 @@ func (h *heap) allocate(size int) []byte {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, r := range h.regions {
-		for i, e := range r.free {
-			if e.end-e.start >= size {
-				return r.take(i, size)
-			}
+		if i := r.lowestFit(size); i < len(r.free) {
+			return r.take(i, size)
 		}
 	}
 	r := mapRegion(size)
 	h.regions = append(h.regions, r)
 	return r.take(0, size)
+}
+
+// lowestFit returns the first free extent that has room, or len(r.free).
+func (r *region) lowestFit(size int) int {
+	class := bits.Len(uint(size)) - 1
+	i := sort.Search(len(r.free), func(i int) bool { return r.free[i].start >= r.searchFrom[class] })
+	for ; i < len(r.free) && r.free[i].size() < 1<<class; i++ {
+		r.searchFrom[class] = r.free[i].end
+	}
+	for i < len(r.free) && r.free[i].size() < size {
+		i++
+	}
+	return i
 }
 
 func (r *region) take(i, size int) []byte {
@@ -105,6 +121,9 @@ func (r *region) give(e extent) {
 		to++
 	}
 	r.free = slices.Replace(r.free, from, to, e)
+	for class := range bits.Len(uint(e.size())) {
+		r.searchFrom[class] = min(r.searchFrom[class], e.start)
+	}
 }
 
 // ReleaseIdle returns free pages to the operating system until at most keep bytes of them stay
