@@ -86,6 +86,24 @@ func (g *Grouper) Reserve(capacity int) {
 	}
 }
 
+// Headroom bounds what inserting may allocate while the keys stay within the capacity, apart from their strings.
+func (g *Grouper) Headroom() (bytes int64) {
+	perKey := 0
+	for _, column := range g.keys.Columns {
+		switch {
+		case isNested(column.Type):
+			return 2 * g.account.Used() // Its children double at times of their own.
+		case column.Type.MayBeWide() && column.Width < 16:
+			perKey += 16
+		}
+		perKey += 2 // for nulls
+	}
+	if g.rows == nil { // The largest form of table may replace the one there.
+		bytes = max(4*int64(g.directLimit())-int64(4*len(g.direct)+12*len(g.words.slots)), 0)
+	}
+	return bytes + int64(perKey*g.capacity)
+}
+
 func (g *Grouper) directLimit() uint64 {
 	return uint64(max(minDirectSpan, directSpanPerKey*g.capacity))
 }

@@ -8,8 +8,24 @@ import (
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// IndexBytesPerRow bounds what building an Index allocates per row, besides a copy of keys that do not pack.
-const IndexBytesPerRow = 64
+// IndexCost bounds what some keys add to the most memory that building an Index takes, of which a few megabytes
+// do not depend on the keys.
+func IndexCost(keys *vector.Batch) (bytes int64) {
+	// A table that has just doubled, the one before it, and three arrays of row numbers.
+	perRow := 60
+	for _, column := range keys.Columns {
+		switch t := column.Type; {
+		case isNested(t):
+			const expansion = 4 // of the encoding, and of the arena that holds it
+			perRow, bytes = perRow+18, bytes+expansion*column.Footprint()
+		case t.MayBeWide():
+			perRow += 16 + 3
+		default:
+			perRow += t.Kind.Width() + 3 // Its nulls double too.
+		}
+	}
+	return bytes + int64(keys.Len*perRow)
+}
 
 // An Index finds the rows that have a key. A key with a null in it matches nothing.
 // It never changes, so any number of Probers may use it at once.
@@ -29,7 +45,7 @@ type Index struct {
 	rows   *rowTable
 }
 
-// NewIndex indexes flat key columns of any length. progress is called every few thousand rows.
+// NewIndex indexes flat key columns of any length, which must outlive it. progress is called every few thousand rows.
 func NewIndex(account *memory.Account, keys *vector.Batch, progress func()) *Index {
 	x := &Index{}
 	for _, column := range keys.Columns {
@@ -44,6 +60,13 @@ func NewIndex(account *memory.Account, keys *vector.Batch, progress func()) *Ind
 	switch {
 	case span == tooSparse:
 		x.rows = newRowTable(account, newKeyTable(account, x.types), p.rowProber)
+		x.rows.borrows = true
+		for i, column := range keys.Columns {
+			if column.Width > column.Type.Kind.Width() {
+				x.rows.keys.Builders[i].Widen()
+			}
+		}
+		x.rows.keys.Reserve(keys.Len)
 		number = func(chunk *vector.Batch, ids []int32) {
 			p.rowProber.find(x.rows, chunk, ids, true)
 			x.Keys = x.rows.keys.Len

@@ -12,6 +12,8 @@ import (
 const (
 	// chunkRows is how many stored keys are processed at a time.
 	chunkRows = 4096
+	// chunkBytes bounds a chunk of nested keys, whose encoding takes scratch space for each element.
+	chunkBytes = 128 << 10
 	// cachedBytes is the size up to which a table is taken to stay in the processor's cache.
 	cachedBytes = 512 << 10
 	// probeGroup is how many slots are loaded ahead, so that their cache misses overlap.
@@ -25,8 +27,14 @@ var hashMask = ^uint64(0)
 func slotBits(keys int) uint { return uint(bits.Len(uint(max(2*keys, 16) - 1))) }
 
 func forEachChunk(keys *vector.Batch, visit func(first int, chunk *vector.Batch)) {
-	for first := 0; first < keys.Len; first += chunkRows {
-		visit(first, keys.Slice(first, min(first+chunkRows, keys.Len)))
+	hasNested := slices.ContainsFunc(keys.Types(), isNested)
+	for first := 0; first < keys.Len; {
+		chunk := keys.Slice(first, min(first+chunkRows, keys.Len))
+		if hasNested {
+			chunk = chunk.Slice(0, vector.RowsWithin(chunk.Columns, chunk.Len, chunkBytes))
+		}
+		visit(first, chunk)
+		first += chunk.Len
 	}
 }
 
@@ -44,6 +52,8 @@ type rowTable struct {
 	// keys has the distinct keys by number and then, if some are nested, a column of their encoding.
 	keys     *vector.Table
 	compared []int
+	// borrows makes keys hold only what is compared, and point to the strings of the keys that came.
+	borrows bool
 }
 
 func newKeyTable(account *memory.Account, types []*vector.Type) *vector.Table {
@@ -85,6 +95,21 @@ func (t *rowTable) reserve(keys int) {
 		}
 	}
 	memory.Free(t.account, old)
+}
+
+func (t *rowTable) append(keys *vector.Batch, rows []int32) {
+	if !t.borrows {
+		t.keys.Append(keys, rows)
+		return
+	}
+	for _, i := range t.compared {
+		if builder := t.keys.Builders[i]; builder.Type == encodedType {
+			builder.Append(keys.Columns[i], rows)
+		} else {
+			builder.AppendBorrowed(keys.Columns[i], rows)
+		}
+	}
+	t.keys.Len += len(rows)
 }
 
 func (t *rowTable) place(slot rowSlot) {
@@ -131,7 +156,7 @@ func (p *rowProber) find(t *rowTable, keys *vector.Batch, ids []int32, insert bo
 			if p.hasher.nested != nil {
 				keys = &vector.Batch{Columns: append(slices.Clip(keys.Columns), &p.hasher.encoded), Len: keys.Len}
 			}
-			t.keys.Append(keys, fresh)
+			t.append(keys, fresh)
 		}
 		rows = p.keepDifferent(t, matched, ids)
 	}

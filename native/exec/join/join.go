@@ -127,7 +127,7 @@ func (j *hashJoin) buildOwn() {
 			j.spill()
 		}
 		if j.table != nil {
-			j.table.rows.Append(batch, nil)
+			j.table.add(batch, j.spec)
 		} else {
 			j.spilled.Append(batch)
 		}

@@ -52,7 +52,7 @@ func (j *hashJoin) joinInParts(build exec.Operator, probe *spill.Run) exec.Opera
 		}
 		part = newTable(j.env.Memory.Child(), j.spec)
 		for ; batch != nil && (part.rows.Len == 0 || part.fits(batch, j.spec)); batch = build.Next() {
-			part.rows.Append(batch, nil)
+			part.add(batch, j.spec)
 		}
 		part.finish(j)
 		p := newProber(j, part, j.failures.restore(probe.Open(), 0))

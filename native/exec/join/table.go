@@ -26,6 +26,8 @@ type table struct {
 	ranges  *rangeIndex      // nil if the join has no range
 	sets    []*hashtable.Set // per key, made when first wanted
 	summary summary
+	// indexBytes is what indexing will take.
+	indexBytes int64
 }
 
 // A summary is what NOT IN needs to know of a whole build side.
@@ -48,15 +50,21 @@ func (t *table) fits(batch *vector.Batch, spec *Spec) bool {
 	if t.rows.Len+batch.Len > maxTableRows || t.account.Used() > maxNestedBytes && slices.ContainsFunc(batch.Columns, isNested) {
 		return false
 	}
-	perRow := hashtable.IndexBytesPerRow
-	if spec.Range != nil {
-		perRow += rangeBytesPerRow
-	}
-	for _, key := range spec.Keys[spec.Build] {
-		perRow += batch.Columns[key].Type.Kind.Width()
-	}
-	index := int64((t.rows.Len + batch.Len) * perRow)
+	index := t.indexBytes + indexCost(batch, spec)
 	return t.account.Fits(t.rows.AppendCost(batch) + index + min(t.account.Used()+index/2, maxHeadroom))
+}
+
+func (t *table) add(batch *vector.Batch, spec *Spec) {
+	t.rows.Append(batch, nil)
+	t.indexBytes += indexCost(batch, spec)
+}
+
+func indexCost(batch *vector.Batch, spec *Spec) int64 {
+	cost := hashtable.IndexCost(&vector.Batch{Columns: vector.Pick(nil, batch.Columns, spec.Keys[spec.Build]), Len: batch.Len})
+	if spec.Range != nil {
+		cost += int64(batch.Len * rangeBytesPerRow)
+	}
+	return cost
 }
 
 func isNested(v *vector.Vector) bool { return v.Type.Kind.IsNested() }
