@@ -43,6 +43,9 @@ const (
 	// Carried is Any for an argument whose values are only moved or tested for null. It also takes the types
 	// that the engine stores without knowing their meaning, such as variants and collated strings.
 	Carried Kinds = Any | 1<<30
+	// Compared is Any for an argument whose values are only moved or compared. It also takes the types whose
+	// stored values compare as their own do, such as times of day.
+	Compared Kinds = Any | 1<<29
 )
 
 // Of returns the set of the given kinds.
@@ -57,8 +60,11 @@ func Of(kinds ...vector.Kind) (set Kinds) {
 func (k Kinds) Has(kind vector.Kind) bool { return k&Of(kind) != 0 }
 
 func (k Kinds) String() string {
-	if k == Carried {
+	switch k {
+	case Carried:
 		return "carried"
+	case Compared:
+		return "compared"
 	}
 	var names []string
 	for _, kind := range vector.Kinds() {
@@ -116,8 +122,8 @@ func (s *Signature) Results() Kinds {
 	switch {
 	case s.Result != 0:
 		return s.Result
-	case s.Argument(0) == Carried:
-		return Carried
+	case s.Argument(0) == Carried, s.Argument(0) == Compared:
+		return s.Argument(0)
 	default:
 		return Any
 	}

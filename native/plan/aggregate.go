@@ -38,6 +38,8 @@ func (c *compiler) aggregateCall(measure *pb.AggregateRel_Measure) aggregate.Cal
 	for _, argument := range function.GetArguments() {
 		if element := argument.GetType(); element != nil {
 			call.Element = typeOf(element)
+		} else if literal := argument.GetValue().GetLiteral(); literal != nil {
+			_, call.List = literalsOf(literal.GetList().GetValues()...)
 		} else {
 			call.Arguments = append(call.Arguments, column(argument.GetValue().GetSelection()))
 		}

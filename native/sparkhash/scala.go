@@ -1,16 +1,19 @@
 package sparkhash
 
 import (
+	"bytes"
 	"math"
+	"math/bits"
 
+	"github.com/gluten-go/gluten-go/native/decimal"
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// Scala returns Scala's hash (##) of the object in which Catalyst holds a value of a flat vector that is not
-// nested. A nested value hashes as the binary value of its serialized bytes does. Decimals hash as Scala's
-// only up to 15 digits, beyond which that depends on how the JDK prints doubles.
-func Scala(v *vector.Vector, row int) int32 {
+// Scala returns Scala's hash (##) of the object in which Catalyst holds a value of a flat vector that is neither
+// nested nor decimal. A nested value hashes as the binary value of its serialized bytes does.
+// With asJava it returns hashCode instead, for any value but a float.
+func Scala(v *vector.Vector, row int, asJava bool) int32 {
 	switch kind := v.Type.Kind; {
 	case kind.HasViews():
 		const seed = 42
@@ -22,11 +25,43 @@ func Scala(v *vector.Vector, row int) int32 {
 		return scalaDouble(float64(vector.Values[float32](v)[row]), true)
 	case kind == vector.Float64:
 		return scalaDouble(vector.Values[float64](v)[row], false)
-	case kind == vector.Decimal:
-		return scalaDouble(float64(int64(vector.DecimalAt(v, row).Lo))/math.Pow10(v.Type.Scale), false)
+	case asJava && v.Width == 8:
+		return fold(vector.IntegerAt(v, row))
 	default:
 		return scalaLong(vector.IntegerAt(v, row))
 	}
+}
+
+// ScalaDecimal returns the hash of a decimal, or false where that depends on how the JDK prints the nearest
+// double: Scala hashes a fraction as that double if it prints as the same number.
+func ScalaDecimal(unscaled kernel.Int128, scale int) (hash int32, known bool) {
+	// So many digits survive the way through a double, and no JDK prints more than mostPrinted.
+	const faithful, mostPrinted = 15, 18
+	var buffer [40]byte
+	digits := decimal.AppendDigits(buffer[:0], unscaled)
+	zeros := min(len(digits)-len(bytes.TrimRight(digits, "0")), scale)
+	unscaled, _ = decimal.Rescale(unscaled, -zeros, decimal.MaxPrecision)
+	switch scale, count := scale-zeros, len(digits)-zeros; {
+	case unscaled == kernel.Int128{} || scale == 0 && unscaled.IsInt64():
+		return scalaLong(int64(unscaled.Lo)), true
+	case scale == 0:
+		return javaBigInteger(unscaled), true
+	case count > mostPrinted:
+		return javaBigInteger(unscaled) ^ int32(bits.RotateLeft32(uint32(scale)*0xcc9e2d51, 15)*0x1b873593), true
+	default:
+		return scalaDouble(float64(int64(unscaled.Lo))/math.Pow10(scale), false), count <= faithful && scale <= faithful
+	}
+}
+
+func javaBigInteger(x kernel.Int128) (hash int32) {
+	magnitude := decimal.Abs(x)
+	for _, word := range [...]int32{int32(magnitude.Hi >> 32), int32(magnitude.Hi), int32(magnitude.Lo >> 32), int32(magnitude.Lo)} {
+		hash = 31*hash + word
+	}
+	if x.Hi < 0 {
+		return -hash
+	}
+	return hash
 }
 
 func fold(word int64) int32 { return int32(word ^ word>>32) }

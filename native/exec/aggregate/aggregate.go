@@ -1,5 +1,5 @@
 // Package aggregate owns the hash aggregate and the aggregate functions. It imports hashtable, spill,
-// decimal and the formats of Spark's buffers, besides what exec does.
+// tape, decimal and the formats of Spark's buffers, besides what exec does.
 //
 // The operator yields Spark's aggregation buffers, so either engine can merge them, and a final result is
 // a projection above. Only the last aggregate of a collection or a bloom filter yields the result itself.
@@ -51,6 +51,28 @@ func (s *Spec) merger() *Spec {
 	return merger
 }
 
+// spilledTypes is Types, with each collection as an array of the elements that it holds.
+func (s *Spec) spilledTypes() []*vector.Type {
+	types, next := s.Types(), len(s.Keys)
+	for _, call := range s.Calls {
+		if call.collects() {
+			types[next] = vector.Of(vector.Array, call.heldElement())
+		}
+		next += len(call.Buffer)
+	}
+	return types
+}
+
+// spillMerger returns the aggregate that gives the output of s from what s has spilled.
+func (s *Spec) spillMerger() *Spec {
+	merger := s.merger()
+	merger.Input, merger.Flushable = s.spilledTypes(), s.Flushable
+	for i, call := range s.Calls {
+		merger.Calls[i].isSpilled, merger.Calls[i].isPartial = true, call.isPartial || !call.Merge
+	}
+	return merger
+}
+
 type operator struct {
 	env   *exec.Env
 	spec  *Spec
@@ -58,6 +80,7 @@ type operator struct {
 	depth int           // how often these rows have been spilled
 
 	groups    *groups
+	stepRows  int // the most to add at once, since each row may bring a group with wide buffers
 	rowsSeen  int // by the current groups
 	bypassing int // rows still to pass through
 	waiting   *vector.Batch
@@ -65,11 +88,23 @@ type operator struct {
 
 	spilled *spill.Partitions
 	merged  exec.Operator
+
+	// A batch in use points into the groups, so a request to spill while they drain is met at the next pull.
+	isAsked  bool
+	ask      func()
+	setAside *spill.Run
+	readBack exec.Operator
 }
 
 // New returns a hash aggregate.
 func New(env *exec.Env, spec *Spec, input exec.Operator) exec.Operator {
-	return &operator{env: env, spec: spec, input: input}
+	return newOperator(env, spec, input, 0)
+}
+
+func newOperator(env *exec.Env, spec *Spec, input exec.Operator, depth int) *operator {
+	o := &operator{env: env, spec: spec, input: input, depth: depth, stepRows: exec.BatchBytes/2/vector.FixedBytes(spec.Types()) + 1}
+	o.ask = func() { o.isAsked = true }
+	return o
 }
 
 func (o *operator) PushFilter(column int, filter exec.KeyFilter) {
@@ -79,13 +114,23 @@ func (o *operator) PushFilter(column int, filter exec.KeyFilter) {
 }
 
 func (o *operator) Next() *vector.Batch {
+	o.env.Memory.ForbidSpill()
 	for {
 		switch {
+		case o.draining && o.isAsked && o.groups.account.Used() > exec.BatchBytes && !o.groups.hasLargeGroup():
+			o.setOutputAside()
 		case o.draining:
 			if batch := o.groups.next(); batch != nil {
+				o.env.Memory.AllowSpill(o.ask)
 				return batch
 			}
 			o.dropGroups()
+		case o.setAside != nil:
+			if batch := o.readBack.Next(); batch != nil {
+				return batch
+			}
+			o.setAside.Remove()
+			o.setAside = nil
 		case o.input != nil:
 			o.consume()
 		case o.merged != nil:
@@ -98,28 +143,50 @@ func (o *operator) Next() *vector.Batch {
 
 func (o *operator) dropGroups() {
 	o.groups.account.Close()
-	o.groups, o.rowsSeen, o.draining = nil, 0, false
+	o.groups, o.rowsSeen, o.draining, o.isAsked = nil, 0, false, false
 }
 
-// consume takes in one batch, and sets draining if the groups are to be emitted.
+func (o *operator) setOutputAside() {
+	o.setAside = spill.NewRun(o.env, o.spec.Types())
+	for batch := o.groups.next(); batch != nil; batch = o.groups.next() {
+		o.setAside.Append(batch)
+	}
+	o.readBack = o.setAside.Open()
+	o.dropGroups()
+}
+
+// consume takes in some rows, and sets draining if the groups are to be emitted.
 func (o *operator) consume() {
-	batch := o.waiting
-	if o.waiting = nil; batch == nil {
-		batch = o.env.PullSpillable(o.input, o.spill)
-	}
-	if batch == nil {
-		o.endInput()
-		return
-	}
-	// Flushing after a spill would put later rows of a group before earlier ones.
-	mayFlush := o.spec.Flushable && o.spilled == nil && len(o.spec.Keys) > 0
-	if o.groups != nil && !o.groups.makeRoom(batch) {
-		if mayFlush {
-			o.waiting, o.draining = batch, true
+	if o.waiting == nil {
+		if o.waiting = o.env.PullSpillable(o.input, o.spillIfItHelps); o.waiting == nil {
+			o.endInput()
 			return
 		}
-		o.spill()
 	}
+	batch := o.waiting.Slice(0, min(o.waiting.Len, o.stepRows))
+	if o.groups != nil && !o.groups.makeRoom(batch) {
+		if o.draining = o.mayFlush(); o.draining {
+			return
+		}
+		// A large group must get away from the others before it fills the memory.
+		if o.spillHelps() || o.depth < spill.MaxDepth && o.groups.hasCollectedMuch() && !o.groups.wouldStayOne(batch) {
+			o.spill()
+		}
+	}
+	if batch.Len < o.waiting.Len {
+		o.waiting = o.waiting.Slice(batch.Len, o.waiting.Len)
+	} else {
+		o.waiting = nil
+	}
+	o.add(batch)
+}
+
+// mayFlush is false after a spill, when flushing would put later rows of a group before earlier ones.
+func (o *operator) mayFlush() bool {
+	return o.spec.Flushable && o.spilled == nil && (len(o.spec.Keys) > 0 || o.groups.hasCollectedMuch())
+}
+
+func (o *operator) add(batch *vector.Batch) {
 	if o.groups == nil {
 		o.groups = newGroups(o.env, o.spec)
 	}
@@ -131,15 +198,19 @@ func (o *operator) consume() {
 	}
 	o.groups.add(batch)
 	o.rowsSeen += batch.Len
-	if mayFlush && o.rowsSeen >= trialRows && o.groups.count > o.rowsSeen-o.rowsSeen/16 {
+	switch {
+	case !o.mayFlush():
+	case o.rowsSeen >= trialRows && o.groups.count > o.rowsSeen-o.rowsSeen/16:
 		o.bypassing, o.draining = bypassRows, true
+	case o.groups.hasLargeGroup(): // Each later step would need room for copies of its buffer.
+		o.draining = true
 	}
 }
 
 func (o *operator) endInput() {
 	o.input = nil
 	if o.spilled != nil {
-		o.spill()
+		o.spillIfItHelps()
 		o.merged = exec.Concat(o.mergeNextPartition)
 		return
 	}
@@ -149,23 +220,31 @@ func (o *operator) endInput() {
 	o.draining = true
 }
 
-// spill moves the groups to disk. Groups that hashing cannot split, such as a single one, stay.
+// spillHelps reports whether the groups can be split further, or are a single one that is better merged once
+// the operators below have let go of their memory.
+func (o *operator) spillHelps() bool {
+	return o.spilled != nil || o.depth < spill.MaxDepth && o.groups.count > 1 || o.depth == 0 && o.groups.hasCollectedMuch()
+}
+
+func (o *operator) spillIfItHelps() {
+	if o.groups != nil && o.spillHelps() {
+		o.spill()
+	}
+}
+
 func (o *operator) spill() {
-	if o.groups == nil || o.spilled == nil && (o.groups.count <= 1 || o.depth == spill.MaxDepth) {
-		return
-	}
 	if o.spilled == nil {
-		o.spilled = spill.NewPartitions(o.env, o.spec.Types(), exec.Columns(0, len(o.spec.Keys)), o.depth)
+		o.spilled = spill.NewPartitions(o.env, o.spec.spilledTypes(), exec.Columns(0, len(o.spec.Keys)), o.depth)
 	}
-	for batch := o.groups.next(); batch != nil; batch = o.groups.next() {
-		o.spilled.Append(batch)
-	}
+	o.groups.spill(o.spilled)
 	o.dropGroups()
 }
 
 func (o *operator) mergeNextPartition() exec.Operator {
-	if run := o.spilled.Take(); run != nil {
-		return &operator{env: o.env, spec: o.spec.merger(), input: run.Open(), depth: o.depth + 1}
+	for run := o.spilled.Take(); run != nil; run = o.spilled.Take() {
+		if run.Rows > 0 {
+			return newOperator(o.env, o.spec.spillMerger(), run.Open(), o.depth+1)
+		}
 	}
 	return nil
 }

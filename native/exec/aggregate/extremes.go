@@ -19,7 +19,7 @@ const (
 
 func init() {
 	for name, d := range map[string]direction{"Min": smallest, "Max": largest} {
-		register(capability.Signature{Name: name, Arguments: []capability.Kinds{capability.Any}},
+		register(capability.Signature{Name: name, Arguments: []capability.Kinds{capability.Compared}},
 			func(g *groups, call Call) []bufferWriter {
 				s := call.source(0)
 				if call.Buffer[0].IsInteger() {
@@ -27,7 +27,7 @@ func init() {
 				}
 				return []bufferWriter{keeperOf(g, s, keepRule{byValue: true, direction: d}, s.column).writer(0)}
 			})
-		register(capability.Signature{Name: name + "By", Arguments: []capability.Kinds{capability.Carried, capability.Any}},
+		register(capability.Signature{Name: name + "By", Arguments: []capability.Kinds{capability.Carried, capability.Compared}},
 			func(g *groups, call Call) []bufferWriter {
 				rule := keepRule{byValue: true, direction: d, tiesGoToLater: true}
 				k := keeperOf(g, call.source(1), rule, call.Arguments[1], call.Arguments[0])

@@ -23,6 +23,12 @@ type Call struct {
 	Options map[string]string
 	// Element is the type that the function collects, which a serialized buffer does not show.
 	Element *vector.Type
+	// List has a pivot's keys, as vector.Builder.AppendValue takes them.
+	List []any
+
+	// isSpilled says that the buffers to merge are this aggregate's own, and isPartial that Spark would have put
+	// the result of that merge in a row.
+	isSpilled, isPartial bool
 }
 
 func (c Call) source(argument int) source {

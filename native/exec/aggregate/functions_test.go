@@ -79,7 +79,11 @@ func TestCollectionsPassThroughSerializedBuffers(t *testing.T) {
 					h.Fatalf("list of %s: got %v, want %v", element, got, want)
 				}
 			})
-			c.Function = "CollectSet"
+			c.Function, c.Options = "CollectSet", map[string]string{"catalyst": "0", "scala": []string{"2.12", "2.13"}[h.Rand.IntN(2)]}
+			if element.Kind.IsFloat() {
+				delete(c.Options, "scala")
+			}
+			h.Ports.Expression = func(int, row) (any, error) { return 0, nil }
 			inTwoSteps(h, input, rows, c, []*vector.Type{result, groupType}, func(members []row, buffer row) {
 				got, want := formats(buffer[0].([]any)), formats(distinctAsInScala(nonNull(column(members, 1))))
 				if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {

@@ -2,10 +2,13 @@ package aggregate
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/exec/spill"
 	"github.com/gluten-go/gluten-go/native/hashtable"
 	"github.com/gluten-go/gluten-go/native/memory"
+	"github.com/gluten-go/gluten-go/native/rowkey"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
@@ -16,10 +19,17 @@ type accumulator interface {
 	add(in *input)
 }
 
+// A sizedAccumulator has buffers of any size.
+type sizedAccumulator interface {
+	// within returns how many of the n groups from from on have buffers that fit a limit, and at least one.
+	// It comes before each write.
+	within(from, n, limit int) int
+}
+
 // A bufferWriter appends one column of the buffers of groups from:to to an empty builder.
 type bufferWriter func(out *vector.Builder, from, to int)
 
-// groups is the state of an aggregate in memory. It is filled, read once with next, and dropped.
+// groups is the state of an aggregate in memory. It is filled, read once with next or spill, and dropped.
 type groups struct {
 	env      *exec.Env
 	spec     *Spec
@@ -32,12 +42,14 @@ type groups struct {
 
 	accumulators []accumulator
 	collections  []*collection // the accumulators that keep every value
+	sized        []sizedAccumulator
 	shared       map[any]accumulator
 	input        input
 
-	writers []bufferWriter
-	buffers *vector.Table
-	emitted int
+	writers  []bufferWriter
+	buffers  *vector.Table
+	rowBytes int // the fixed part of the buffers
+	emitted  int
 }
 
 func newGroups(env *exec.Env, spec *Spec) *groups {
@@ -74,14 +86,48 @@ func (g *groups) grow(capacity int) {
 
 // makeRoom reports whether there is memory to add a batch.
 func (g *groups) makeRoom(batch *vector.Batch) bool {
-	wanted := 2 * g.variable.Used()
-	if !g.input.global && g.count+batch.Len > g.capacity {
-		wanted = 2 * g.account.Used() // Everything doubles, and an array is briefly there twice.
+	used, wanted := g.account.Used(), 2*g.variable.Used()
+	switch {
+	case g.grouper == nil:
+	case g.count+batch.Len > g.capacity:
+		wanted = 2 * used // Everything doubles, and an array is briefly there twice.
+	default:
+		// The half is for long keys, and for arrays that are made when first needed.
+		wanted += max(used/2, g.grouper.Headroom())
+	}
+	// Measuring every batch would be slow, and one with huge values has few rows.
+	const fewRows, copies = 256, 3
+	if batch.Len <= fewRows {
+		wanted += copies * batch.Footprint()
 	}
 	for _, c := range g.collections {
 		wanted += c.cost(batch)
 	}
 	return g.account.Fits(wanted)
+}
+
+// hasCollectedMuch reports whether even a single group is worth spilling.
+func (g *groups) hasCollectedMuch() bool {
+	return slices.ContainsFunc(g.collections, func(c *collection) bool {
+		return c.elements.Len > g.env.BatchRows || g.variable.Used() > exec.BatchBytes
+	})
+}
+
+func (g *groups) hasLargeGroup() bool {
+	return slices.ContainsFunc(g.collections, (*collection).hasLargeGroup)
+}
+
+// wouldStayOne reports whether all of a batch's rows belong to the only group.
+func (g *groups) wouldStayOne(batch *vector.Batch) bool {
+	for i, column := range g.spec.Keys {
+		key := g.grouper.Keys().Columns[i]
+		for row := range batch.Len {
+			if rowkey.Compare(batch.Columns[column], row, key, 0) != 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (g *groups) add(batch *vector.Batch) {
@@ -122,27 +168,66 @@ func (g *groups) accumulate(batch *vector.Batch, ids []int32, count int) {
 
 // next yields the keys and buffers.
 func (g *groups) next() *vector.Batch {
-	from, to := g.emitted, min(g.emitted+g.env.BatchRows, g.count)
-	if from == to {
+	if g.buffers == nil {
+		g.startWriting(g.spec.Types())
+	}
+	return g.write(g.env.BatchLimit())
+}
+
+// spill writes all groups. One with a large collection takes several rows, and in all but the first the other
+// buffers are null, which every merge passes over.
+func (g *groups) spill(partitions *spill.Partitions) {
+	limit := g.env.BatchLimit() / 4
+	g.startWriting(g.spec.spilledTypes())
+	for _, c := range g.collections {
+		c.pieceBytes = limit / len(g.collections)
+	}
+	for batch := g.write(limit); batch != nil; batch = g.write(limit) {
+		partitions.Append(batch)
+		for slices.ContainsFunc(g.collections, (*collection).hasMorePieces) {
+			g.writeNextPieces()
+			partitions.Append(batch)
+		}
+	}
+}
+
+func (g *groups) writeNextPieces() {
+	g.buffers.Reset()
+	for _, c := range g.collections {
+		c.writePiece(g.buffers.Builders[c.column])
+	}
+	for _, out := range g.buffers.Builders {
+		if out.Len == 0 {
+			out.AppendNulls(1)
+		}
+	}
+}
+
+func (g *groups) startWriting(types []*vector.Type) {
+	types = types[len(g.spec.Keys):]
+	g.buffers, g.rowBytes = vector.NewTable(g.account, types), vector.FixedBytes(types)
+}
+
+// write returns the next groups, as many as fit a limit in bytes, or nil.
+func (g *groups) write(limit int) *vector.Batch {
+	// Very wide rows may pass a small limit, since each batch costs something for each column.
+	from, n := g.emitted, min(g.count-g.emitted, g.env.BatchRows, max(limit, exec.BatchBytes/2)/g.rowBytes+1)
+	if n == 0 {
 		return nil
 	}
 	g.env.CheckCancelled()
-	for _, c := range g.collections {
-		to = c.batchEnd(from, to)
-	}
-	g.emitted = to
-	if g.buffers == nil {
-		g.buffers = vector.NewTable(g.account, g.spec.Types()[len(g.spec.Keys):])
-	}
-	g.buffers.Reset()
-	for i, write := range g.writers {
-		write(g.buffers.Builders[i], from, to)
-	}
-	keys := &g.keys
+	keys, share := &g.keys, limit/(1+len(g.sized))
 	if g.grouper != nil {
 		keys = g.grouper.Keys()
+		n = vector.RowsWithin(keys.Slice(from, from+n).Columns, n, share)
 	}
-	columns := make([]*vector.Vector, 0, len(keys.Columns)+len(g.writers))
-	columns = append(columns, keys.Slice(from, to).Columns...)
-	return &vector.Batch{Columns: append(columns, g.buffers.Columns...), Len: to - from}
+	for _, a := range g.sized {
+		n = a.within(from, n, share)
+	}
+	g.emitted += n
+	g.buffers.Reset()
+	for i, write := range g.writers {
+		write(g.buffers.Builders[i], from, g.emitted)
+	}
+	return &vector.Batch{Columns: slices.Concat(keys.Slice(from, g.emitted).Columns, g.buffers.Columns), Len: n}
 }

@@ -51,6 +51,15 @@ type keepRule struct {
 	tiesGoToLater bool
 }
 
+// displaces reports whether a row is preferred to an earlier one.
+func (r keepRule) displaces(values *vector.Vector, row int, holder *vector.Vector, held int) bool {
+	order := 0
+	if r.byValue {
+		order = rowkey.Compare(values, row, holder, held) * int(r.direction)
+	}
+	return order > 0 || order == 0 && r.tiesGoToLater
+}
+
 // A keeper holds one row of any types per group. Rows are only ever appended, and compacted when most have
 // been displaced.
 type keeper struct {
@@ -58,6 +67,8 @@ type keeper struct {
 	source  source
 	rule    keepRule
 	columns []int
+	// isVariable says that rows differ in size.
+	isVariable bool
 	// held is each group's row. Row 0 is null, for the groups with none. While a batch is being added,
 	// ^row stands for a row of the batch.
 	held      []int32
@@ -72,9 +83,14 @@ func keeperOf(g *groups, s source, rule keepRule, columns ...int) *keeper {
 	return share(g, fmt.Sprint("keeper", s, rule, columns), func() *keeper {
 		k := &keeper{groups: g, source: s, rule: rule, columns: columns}
 		k.startRows()
+		if k.isVariable = slices.ContainsFunc(k.rows.Types(), isVariable); k.isVariable {
+			g.sized = append(g.sized, k)
+		}
 		return k
 	})
 }
+
+func isVariable(t *vector.Type) bool { return t.Kind.IsVariable() }
 
 func (k *keeper) startRows() {
 	k.account = k.groups.variable.Child()
@@ -126,15 +142,14 @@ func (k *keeper) skipped(in *input) []bool {
 }
 
 func (k *keeper) displaces(values *vector.Vector, row int, held int32) bool {
-	order := 0
-	if k.rule.byValue {
-		holder := k.rows.Columns[0]
-		if held < 0 {
-			holder, held = values, ^held
-		}
-		order = rowkey.Compare(values, row, holder, int(held)) * int(k.rule.direction)
+	switch {
+	case !k.rule.byValue:
+		return k.rule.tiesGoToLater
+	case held < 0:
+		return k.rule.displaces(values, row, values, int(^held))
+	default:
+		return k.rule.displaces(values, row, k.rows.Columns[0], int(held))
 	}
-	return order > 0 || order == 0 && k.rule.tiesGoToLater
 }
 
 func (k *keeper) compact(groups int) {
@@ -146,6 +161,10 @@ func (k *keeper) compact(groups int) {
 	}
 	oldAccount.Close()
 	k.compacted = k.account.Used()
+}
+
+func (k *keeper) within(from, n, limit int) int {
+	return vector.RowsWithin(k.groups.input.selector.Select(k.rows.Columns, k.held[from:from+n]), n, limit)
 }
 
 func (k *keeper) writer(column int) bufferWriter {

@@ -2,45 +2,40 @@ package aggregate
 
 import (
 	"math"
+	"slices"
 
-	"github.com/gluten-go/gluten-go/native/memory"
+	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/exec/tape"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// shortFrame is the longest moving frame of floats that is folded anew, and so rounds just as in Spark.
-const shortFrame = 16
-
-// twoStacks folds frames with an operation that cannot be undone. A frame is cut at a pivot: the values
-// after it are in one running state, and each position before it has the fold from there to the pivot.
-// When a frame starts past the pivot, the pivot jumps ahead, so each value is folded twice.
-// Frames that start at the pivot, as anchored ones all do, are folded in row order.
-type twoStacks struct{ pivot, reached int }
-
-// move steps to a frame. The caller then resets the running state if restart is set, computes the folds
-// of start:pivot if it also starts before the pivot, and adds from:end to the running state.
-func (t *twoStacks) move(start, end, short int) (restart bool, from int) {
-	switch {
-	case start >= t.reached || start != t.pivot && end-start <= short:
-		t.pivot, t.reached, restart = start, start, true
-	case start > t.pivot:
-		t.pivot, restart = t.reached, true
-	}
-	from, t.reached = t.reached, end
-	return restart, from
-}
+const (
+	// shortFrame is the longest moving frame of floats that is folded anew, and so rounds just as in Spark.
+	shortFrame = 16
+	// tinyFrame is the longest that it is quicker to fold anew.
+	tinyFrame = 4
+)
 
 type slidingFloatSum struct {
 	*floatSum
 	twoStacks
-	values  memory.FIFO[float64]
-	running float64
-	folds   []float64 // of the last i+1 values before the pivot
+	values   *tape.Tape[float64]
+	running  float64
+	suffixes suffixes[float64]
+}
+
+func newSlidingFloatSum(env *exec.Env, sum *floatSum) *slidingFloatSum {
+	s := &slidingFloatSum{floatSum: sum, values: tape.New[float64](env, 0)}
+	s.suffixes = suffixes[float64]{env: env, foldBack: s.foldBack, join: func(a, b float64) float64 { return a + b }}
+	return s
 }
 
 func (s *slidingFloatSum) push(in *input, skip []bool, keep int) {
 	columns, _ := in.takeUnless(skip, s.source.column)
-	copy(s.values.Extend(s.account, columns[0].Len, keep), in.floats(columns[0]))
+	copy(s.values.Extend(columns[0].Len, keep), in.floats(columns[0]))
 }
+
+func (s *slidingFloatSum) spill(keep int, _ bool) { s.values.Spill(keep) }
 
 func (s *slidingFloatSum) slide(starts, ends []int) {
 	sum := s.running
@@ -48,25 +43,27 @@ func (s *slidingFloatSum) slide(starts, ends []int) {
 		restart, from := s.move(start, ends[i], shortFrame)
 		if restart {
 			if sum = 0; start < s.pivot {
-				s.foldBack(s.values.Range(start, s.pivot))
+				s.suffixes.reset(start, s.pivot)
 			}
 		}
-		for _, value := range s.values.Range(from, ends[i]) {
-			sum += value
+		for from < ends[i] {
+			values := s.values.Piece(tape.Upper, from, ends[i])
+			for _, value := range values {
+				sum += value
+			}
+			from += len(values)
 		}
 		if s.sums[i] = sum; start < s.pivot {
-			s.sums[i] += s.folds[s.pivot-1-start]
+			s.sums[i] += s.suffixes.at(start)
 		}
 	}
 	s.running = sum
 }
 
-func (s *slidingFloatSum) foldBack(values []float64) {
-	s.folds = memory.Resize(s.account, s.folds, len(values))
-	sum := 0.0
-	for i := range s.folds {
-		sum += values[len(values)-1-i]
-		s.folds[i] = sum
+func (s *slidingFloatSum) foldBack(c tape.Cursor, folds []float64, from int, sum float64) {
+	for i, value := range slices.Backward(s.values.Range(c, from, from+len(folds))) {
+		sum += value
+		folds[i] = sum
 	}
 }
 
@@ -74,9 +71,15 @@ func (s *slidingFloatSum) foldBack(values []float64) {
 type slidingExtreme struct {
 	*integerExtreme
 	twoStacks
-	flipped memory.FIFO[int64]
-	running int64
-	folds   []int64 // of the last i+1 values before the pivot
+	flipped  *tape.Tape[int64]
+	running  int64
+	suffixes suffixes[int64]
+}
+
+func newSlidingExtreme(env *exec.Env, extreme *integerExtreme) *slidingExtreme {
+	e := &slidingExtreme{integerExtreme: extreme, flipped: tape.New[int64](env, 0)}
+	e.suffixes = suffixes[int64]{env: env, empty: math.MaxInt64, foldBack: e.foldBack, join: func(a, b int64) int64 { return min(a, b) }}
+	return e
 }
 
 func (e *slidingExtreme) flip() int64 {
@@ -88,60 +91,72 @@ func (e *slidingExtreme) flip() int64 {
 
 func (e *slidingExtreme) push(in *input, skip []bool, keep int) {
 	columns, _ := in.takeUnless(skip, e.source.column)
-	flipped, flip := e.flipped.Extend(e.account, columns[0].Len, keep), e.flip()
+	flipped, flip := e.flipped.Extend(columns[0].Len, keep), e.flip()
 	for i, value := range in.integers(columns[0]) {
 		flipped[i] = value ^ flip
 	}
 }
 
+func (e *slidingExtreme) spill(keep int, _ bool) { e.flipped.Spill(keep) }
+
 func (e *slidingExtreme) slide(starts, ends []int) {
 	least, flip := e.running, e.flip()
 	for i, start := range starts {
-		restart, from := e.move(start, ends[i], 4)
+		restart, from := e.move(start, ends[i], tinyFrame)
 		if restart {
 			if least = math.MaxInt64; start < e.pivot {
-				e.foldBack(e.flipped.Range(start, e.pivot))
+				e.suffixes.reset(start, e.pivot)
 			}
 		}
-		for _, value := range e.flipped.Range(from, ends[i]) {
-			least = min(least, value)
+		for from < ends[i] {
+			values := e.flipped.Piece(tape.Upper, from, ends[i])
+			for _, value := range values {
+				least = min(least, value)
+			}
+			from += len(values)
 		}
 		if e.values[i] = least ^ flip; start < e.pivot {
-			e.values[i] = min(least, e.folds[e.pivot-1-start]) ^ flip
+			e.values[i] = min(least, e.suffixes.at(start)) ^ flip
 		}
 	}
 	e.running = least
 }
 
-func (e *slidingExtreme) foldBack(values []int64) {
-	e.folds = memory.Resize(e.account, e.folds, len(values))
-	least := int64(math.MaxInt64)
-	for i := range e.folds {
-		least = min(least, values[len(values)-1-i])
-		e.folds[i] = least
+func (e *slidingExtreme) foldBack(c tape.Cursor, folds []int64, from int, least int64) {
+	for i, value := range slices.Backward(e.flipped.Range(c, from, from+len(folds))) {
+		least = min(least, value)
+		folds[i] = least
 	}
 }
+
+// A momentState has room for the widest buffer, that of a correlation.
+type momentState [6]float64
 
 type slidingMoments struct {
 	*moments
 	twoStacks
 	merge     momentLoop
-	arguments []memory.FIFO[float64]
-	running   []float64
-	fields    [][]float64 // running, as columns of one row
-	folds     []float64   // a state for the last i+1 values before the pivot
+	width     int
+	arguments []*tape.Tape[float64]
+	running   momentState
+	suffixes  suffixes[momentState]
+
+	ranges         [][]float64
+	earlier, later momentState
+	laterFields    [][]float64 // later, as columns of one row
 }
 
-func newSlidingMoments(m *moments) *slidingMoments {
-	s := &slidingMoments{
-		moments: m, merge: mergeMoments,
-		arguments: make([]memory.FIFO[float64], len(m.call.Arguments)), running: make([]float64, len(m.call.Buffer)),
+func newSlidingMoments(env *exec.Env, m *moments) *slidingMoments {
+	s := &slidingMoments{moments: m, merge: mergeMoments, width: len(m.call.Buffer), ranges: make([][]float64, len(m.columns))}
+	s.suffixes = suffixes[momentState]{env: env, foldBack: s.foldBack, join: s.join}
+	for range m.call.Arguments {
+		s.arguments = append(s.arguments, tape.New[float64](env, 0))
 	}
 	if len(s.arguments) == 2 {
 		s.merge = mergeComoments
 	}
-	for i := range s.running {
-		s.fields = append(s.fields, s.running[i:i+1])
+	for i := range s.width {
+		s.laterFields = append(s.laterFields, s.later[i:i+1])
 	}
 	return s
 }
@@ -149,48 +164,60 @@ func newSlidingMoments(m *moments) *slidingMoments {
 func (m *slidingMoments) push(in *input, skip []bool, keep int) {
 	columns, _ := in.takeUnless(skip, m.call.Arguments...)
 	for i, column := range columns {
-		copy(m.arguments[i].Extend(m.account, column.Len, keep), in.floats(column))
+		copy(m.arguments[i].Extend(column.Len, keep), in.floats(column))
+	}
+}
+
+func (m *slidingMoments) spill(keep int, _ bool) {
+	for _, values := range m.arguments {
+		values.Spill(keep)
 	}
 }
 
 func (m *slidingMoments) slide(starts, ends []int) {
-	width := len(m.running)
+	batchRows := m.suffixes.env.BatchRows
 	for i, start := range starts {
 		restart, from := m.move(start, ends[i], shortFrame)
 		if restart {
-			if clear(m.running); start < m.pivot {
-				m.foldBack(m.pivot - start)
+			if m.running = (momentState{}); start < m.pivot {
+				m.suffixes.reset(start, m.pivot)
 			}
 		}
-		m.fold(m.running, from, ends[i])
-		state := m.states[i*width:][:width]
-		if start == m.pivot {
-			copy(state, m.running)
-			continue
+		for ; from < ends[i]; from += batchRows {
+			n := min(ends[i]-from, batchRows)
+			m.read(tape.Upper, from, n)
+			m.loop(m.running[:], m.width, vector.Zeros(n), m.ranges)
 		}
-		if copy(state, m.folds[(m.pivot-1-start)*width:]); ends[i] > m.pivot {
-			m.merge(state, width, vector.Zeros(1), m.fields)
+		state := m.running
+		if start < m.pivot {
+			if state = m.suffixes.at(start); ends[i] > m.pivot {
+				state = m.join(state, m.running)
+			}
 		}
+		copy(m.states[i*m.width:], state[:m.width])
 	}
 }
 
-func (m *slidingMoments) fold(state []float64, from, to int) {
-	for ; from < to; from += vector.MaxRows {
-		for i := range m.arguments {
-			m.columns[i] = m.arguments[i].Range(from, to)
-		}
-		m.loop(state, len(state), vector.Zeros(min(to-from, vector.MaxRows)), m.columns)
+func (m *slidingMoments) read(c tape.Cursor, from, n int) {
+	for i, values := range m.arguments {
+		m.ranges[i] = values.Range(c, from, from+n)
 	}
 }
 
-func (m *slidingMoments) foldBack(values int) {
-	width := len(m.running)
-	m.folds = memory.Resize(m.account, m.folds, values*width)
-	previous := m.running // Just cleared.
-	for i := range values {
-		state := m.folds[i*width:][:width]
-		copy(state, previous)
-		m.fold(state, m.pivot-1-i, m.pivot-i)
-		previous = state
+func (m *slidingMoments) join(earlier, later momentState) momentState {
+	m.earlier, m.later = earlier, later
+	m.merge(m.earlier[:], m.width, vector.Zeros(1), m.laterFields)
+	return m.earlier
+}
+
+func (m *slidingMoments) foldBack(c tape.Cursor, folds []momentState, from int, after momentState) {
+	m.read(c, from, len(folds))
+	for i := len(folds) - 1; i >= 0; i-- {
+		for column, values := range m.ranges {
+			m.columns[column] = values[i:]
+		}
+		folds[i] = after
+		m.loop(folds[i][:], m.width, vector.Zeros(1), m.columns)
+		after = folds[i]
 	}
 }

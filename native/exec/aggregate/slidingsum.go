@@ -3,9 +3,12 @@ package aggregate
 import (
 	"math"
 	"math/bits"
+	"slices"
 
+	"github.com/gluten-go/gluten-go/native/decimal"
+	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/exec/tape"
 	"github.com/gluten-go/gluten-go/native/kernel"
-	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
@@ -29,92 +32,163 @@ func (p prefixSum) minus(q prefixSum) (sum kernel.Int128, high int64) {
 	return kernel.Int128{Lo: low, Hi: int64(middle)}, int64(p.high - q.high - borrow)
 }
 
+// ofIntegers returns a sum of values of up to 64 bits.
+func (p prefixSum) ofIntegers() kernel.Int128 { return kernel.Int128{Lo: p.low, Hi: int64(p.middle)} }
+
+// An extent has the least and the greatest of some prefix sums of integers.
+type extent struct{ least, greatest kernel.Int128 }
+
+var noExtent = extent{kernel.Int128{Hi: math.MaxInt64}, kernel.Int128{Hi: math.MinInt64}}
+
+func (e extent) join(other extent) extent {
+	if other.least.Less(e.least) {
+		e.least = other.least
+	}
+	if e.greatest.Less(other.greatest) {
+		e.greatest = other.greatest
+	}
+	return e
+}
+
+func (e extent) including(p prefixSum) extent { return e.join(extent{p.ofIntegers(), p.ofIntegers()}) }
+
 // A frame whose weight is below safeWeight cannot overflow an integer sum.
 const safeWeight = 1 << 31
 
 type slidingSum struct {
 	*integerSum
-	prefixes memory.FIFO[prefixSum]
-	// kind is that of the sum. Unless it is decimal, it overflows if any sum on the way does.
-	kind        vector.Kind
-	weightShift int
-	// longestClamped is the longest frame in which a sum past 128 bits is sure to fail the final check.
-	longestClamped int
+	prefixes *tape.Tape[prefixSum]
+	last     prefixSum
+	start    int
+	base     prefixSum // at start
 
-	start, reached int
-	base           prefixSum // at start
-	overflowed     bool      // between start and reached
+	// argument is a decimal, or else the sum overflows if any sum on the way leaves kind, unless it wraps.
+	argument    *vector.Type
+	kind        vector.Kind
+	wraps       bool
+	weightShift int
+	divisor     *rowCount // of an average, or nil
+
+	// These follow the sums on the way. A position stands for the prefix sum after it.
+	twoStacks
+	running  extent
+	suffixes suffixes[extent]
 }
 
-func newSlidingSum(sum *integerSum, argument *vector.Type, isAveraged bool) *slidingSum {
-	s := &slidingSum{integerSum: sum, kind: vector.Int64, weightShift: 32, longestClamped: math.MaxInt}
-	if argument.Kind == vector.Decimal || argument.Kind == vector.YearMonth {
+func newSlidingSum(env *exec.Env, sum *integerSum, argument *vector.Type, mode string, divisor *rowCount) *slidingSum {
+	s := &slidingSum{integerSum: sum, prefixes: tape.New[prefixSum](env, 0), argument: argument, kind: vector.Int64, weightShift: 32, divisor: divisor}
+	s.suffixes = suffixes[extent]{env: env, empty: noExtent, foldBack: s.foldBack, join: extent.join}
+	if argument.Kind == vector.YearMonth {
 		s.kind, s.weightShift = argument.Kind, 0
 	}
-	if isAveraged { // An average has up to four more digits of scale.
-		s.longestClamped = int(math.Pow10(min(4, 38-argument.Scale)))
-	}
-	s.prefixes.Extend(sum.account, 1, 0)[0] = prefixSum{}
+	s.wraps = mode == "LEGACY" && argument.Kind != vector.YearMonth && argument.Kind != vector.DayTime
+	s.prefixes.Extend(1, 0)[0] = prefixSum{}
 	return s
 }
 
 func (s *slidingSum) push(in *input, skip []bool, keep int) {
 	columns, _ := in.takeUnless(skip, s.source.column)
-	values, total := columns[0], s.prefixes.At(s.prefixes.End()-1)
-	prefixes := s.prefixes.Extend(s.account, values.Len, keep)
+	values, total := columns[0], s.last
+	prefixes := s.prefixes.Extend(values.Len, keep)
 	if leaf := values.Leaf(); leaf.Width == 16 {
 		wide := vector.Values[kernel.Int128](leaf)
 		for i := range prefixes {
 			total = total.plus(wide[values.LeafRow(i)], 0)
 			prefixes[i] = total
 		}
-		return
+	} else {
+		shift := s.weightShift & 63
+		for i, value := range in.integers(values) {
+			total = total.plus(kernel.Widen(value), uint64(value^value>>63)>>shift+1)
+			prefixes[i] = total
+		}
 	}
-	shift := s.weightShift & 63
-	for i, value := range in.integers(values) {
-		total = total.plus(kernel.Widen(value), uint64(value^value>>63)>>shift+1)
-		prefixes[i] = total
-	}
+	s.last = total
 }
+
+func (s *slidingSum) spill(keep int, _ bool) { s.prefixes.Spill(keep) }
 
 func (s *slidingSum) slide(starts, ends []int) {
 	clear(s.carries[:min(len(starts), len(s.carries))])
+	isDecimal := s.argument.Kind == vector.Decimal
 	for i, start := range starts {
 		if start != s.start {
-			s.start, s.reached, s.base, s.overflowed = start, start, s.prefixes.At(start), false
+			s.start, s.base = start, s.prefixes.At(tape.Lower, start)
 		}
-		prefix := s.prefixes.At(ends[i])
+		prefix := s.prefixes.At(tape.Upper, ends[i])
 		sum, high := prefix.minus(s.base)
 		s.sums[i] = int64(sum.Lo)
-		if s.kind == vector.Decimal {
+		switch {
+		case isDecimal:
 			if !sum.IsInt64() || high != sum.Hi>>63 {
-				s.setWide(i, sum, high, ends[i]-start)
+				s.setWide(i, sum, high)
 			}
-		} else if prefix.weight-s.base.weight >= safeWeight && s.overflowsBefore(ends[i]) {
-			*s.carryOf(int32(i)) = lost
+		case s.wraps:
+		case prefix.weight-s.base.weight >= safeWeight:
+			if s.overflowsOnTheWay(start, ends[i]) {
+				*s.carryOf(int32(i)) = lost
+			}
+		case start >= s.pivot: // Only frames with this start will use running, and for them these sums are safe.
+			s.pivot, s.reached, s.running = start, ends[i], noExtent
 		}
-		s.reached = ends[i]
 	}
 }
 
-func (s *slidingSum) overflowsBefore(end int) bool {
-	for position := s.reached + 1; position <= end && !s.overflowed; position++ {
-		sum, _ := s.prefixes.At(position).minus(s.base)
-		s.overflowed = !sum.IsInt64() || !s.kind.Holds(int64(sum.Lo))
+func (s *slidingSum) overflowsOnTheWay(start, end int) bool {
+	restart, from := s.move(start, end, tinyFrame)
+	if restart {
+		if s.running = noExtent; start < s.pivot {
+			s.suffixes.reset(start, s.pivot)
+		}
 	}
-	return s.overflowed
+	for from < end {
+		prefixes := s.prefixes.Piece(tape.Inner, from+1, end+1)
+		for _, prefix := range prefixes {
+			s.running = s.running.including(prefix)
+		}
+		from += len(prefixes)
+	}
+	all := s.running.including(s.base)
+	if start < s.pivot {
+		all = all.join(s.suffixes.at(start))
+	}
+	holds := func(prefix kernel.Int128) bool {
+		sum := prefix.Sub(s.base.ofIntegers())
+		return sum.IsInt64() && s.kind.Holds(int64(sum.Lo))
+	}
+	return !holds(all.least) || !holds(all.greatest)
 }
 
-func (s *slidingSum) setWide(frame int, sum kernel.Int128, high int64, values int) {
+func (s *slidingSum) foldBack(c tape.Cursor, folds []extent, from int, after extent) {
+	for i, prefix := range slices.Backward(s.prefixes.Range(c, from+1, from+1+len(folds))) {
+		after = after.including(prefix)
+		folds[i] = after
+	}
+}
+
+// setWide gives a sum past 128 bits, which no buffer holds, a stand-in with the same final result.
+func (s *slidingSum) setWide(frame int, sum kernel.Int128, high int64) {
 	if high != sum.Hi>>63 {
-		if values > s.longestClamped {
-			*s.carryOf(int32(frame)) = lost
-			return
+		fits := false
+		if s.divisor != nil {
+			sum, fits = s.divideEarly(frame, sum, high)
 		}
-		sum = kernel.Int128{Hi: math.MaxInt64}
-		if high < 0 {
-			sum = sum.Neg()
+		if !fits { // This fails the final check.
+			if sum = (kernel.Int128{Hi: math.MaxInt64 - 1}); high < 0 {
+				sum = sum.Neg()
+			}
 		}
 	}
 	s.sums[frame], *s.carryOf(int32(frame)) = int64(sum.Lo), sum.Hi-int64(sum.Lo)>>63
+}
+
+// divideEarly returns the digits of a frame's average, and makes its count the power of ten that scales them.
+func (s *slidingSum) divideEarly(frame int, sum kernel.Int128, high int64) (kernel.Int128, bool) {
+	moreScale := min(4, decimal.MaxPrecision-s.argument.Scale)
+	exact, low := decimal.Product(kernel.Int128{Lo: uint64(sum.Hi), Hi: high}, kernel.Int128{Hi: 1}), decimal.Of(kernel.Int128{Lo: sum.Lo})
+	exact.Add(&low)
+	exact.Shift(moreScale, decimal.HalfUp)
+	exact.Divide(kernel.Widen(s.divisor.counts[frame]), decimal.HalfUp)
+	s.divisor.counts[frame] = int64(decimal.PowerOfTen(moreScale).Lo)
+	return exact.Value(decimal.MaxPrecision)
 }

@@ -37,12 +37,14 @@ func totalOf(g *groups, call Call, nullIsOverflow bool) bufferWriter {
 		return floatSumOf(g, s).write
 	}
 	sum := integerSumOf(g, s)
-	sum.nullIsOverflow = call.Merge && nullIsOverflow
+	if sum.nullIsOverflow = call.Merge && nullIsOverflow; sum.nullIsOverflow {
+		sum.companion = call.Arguments[1]
+	}
 	mode := call.Options["evalMode"]
 	switch {
 	case result.Kind == vector.Decimal:
 		precision := result.Precision
-		if g.input.global && call.Merge && !g.spec.Flushable && result.MayBeWide() {
+		if g.input.global && call.Merge && !g.spec.Flushable && !call.isPartial && result.MayBeWide() {
 			// Spark keeps this sum in a variable, not in a row, so it is the final check that sees it overflow.
 			precision = anyPrecision
 		}

@@ -22,6 +22,7 @@ type integerSum struct {
 	account        *memory.Account
 	source         source
 	nullIsOverflow bool
+	companion      int // the buffer's other column, which is null only in a row that has no buffer
 	sums, carries  []int64
 }
 
@@ -39,7 +40,7 @@ func (s *integerSum) grow(capacity int) {
 func (s *integerSum) add(in *input) {
 	if s.nullIsOverflow {
 		for row, null := range in.batch.Columns[s.source.column].Nulls {
-			if null {
+			if null && !in.batch.Columns[s.companion].IsNull(row) {
 				*s.carryOf(in.groups[row]) = lost
 			}
 		}

@@ -1,9 +1,11 @@
 package window
 
 import (
-	"maps"
+	"cmp"
 	"math"
 
+	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/exec/tape"
 	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/memory"
@@ -20,43 +22,55 @@ var (
 	afterAll  = point{Hi: math.MaxInt64}
 )
 
+// failed is the limit of a row whose edge could not be computed.
+var failed = point{Hi: math.MaxInt64, Lo: math.MaxUint64}
+
 // edgeValues holds the order's key and the values of the edges, for the rows that a range frame may yet need.
 type edgeValues struct {
 	account      *memory.Account
 	field        rowkey.Field
-	keys         memory.FIFO[point]
+	keys         *tape.Tape[point]
 	lower, upper edge
 	words        []int64
 }
 
 type edge struct {
 	Edge
-	keys *memory.FIFO[point]
+	keys   *tape.Tape[point]
+	cursor tape.Cursor // of keys
 	// limits has for each row the least point that is past the edge.
-	limits   memory.FIFO[point]
-	failures map[int]error
+	limits  *tape.Tape[point]
+	failure error // of the first row that failed, which stands for all
 }
 
-func newEdgeValues(account *memory.Account, spec *Spec) *edgeValues {
+func newEdgeValues(env *exec.Env, spec *Spec) *edgeValues {
 	if len(spec.Order) != 1 {
 		fault.Raisef("a range frame with an offset needs one ordering key, not %d", len(spec.Order))
 	}
-	v := &edgeValues{account: account, field: spec.Order[0]}
-	v.lower = edge{Edge: spec.Frame.Lower, keys: &v.keys, failures: map[int]error{}}
-	v.upper = edge{Edge: spec.Frame.Upper, keys: &v.keys, failures: map[int]error{}}
+	v := &edgeValues{account: env.Memory, field: spec.Order[0], keys: tape.New[point](env, 0)}
+	v.lower = edge{Edge: spec.Frame.Lower, keys: v.keys, cursor: tape.Lower, limits: tape.New[point](env, 0)}
+	v.upper = edge{Edge: spec.Frame.Upper, keys: v.keys, cursor: tape.Upper, limits: tape.New[point](env, 0)}
 	return v
 }
 
-// add takes the next rows. Those before keep are done with.
-func (v *edgeValues) add(batch *vector.Batch, keep int) {
-	first, keys := v.keys.End(), batch.Columns[v.field.Column]
-	points := v.keys.Extend(v.account, batch.Len, keep)
+func (v *edgeValues) spill(keepKeys, keepLimits int) {
+	v.keys.Spill(keepKeys)
+	for _, e := range []*edge{&v.lower, &v.upper} {
+		if e.ByValue {
+			e.limits.Spill(keepLimits)
+		}
+	}
+}
+
+// add takes the next rows. The keys before keepKeys are done with, and so are the edges before keepLimits.
+func (v *edgeValues) add(batch *vector.Batch, keepKeys, keepLimits int) {
+	keys, points := batch.Columns[v.field.Column], v.keys.Extend(batch.Len, keepKeys)
 	v.read(points, keys)
 	for _, e := range []*edge{&v.lower, &v.upper} {
 		if !e.ByValue {
 			continue
 		}
-		values, limits := batch.Columns[e.Column], e.limits.Extend(v.account, batch.Len, keep)
+		values, limits := batch.Columns[e.Column], e.limits.Extend(batch.Len, keepLimits)
 		if v.read(limits, values); keys.Type.Kind == vector.Decimal {
 			addClamped(limits, points)
 			v.orient(limits, values.Nulls, keys.Nulls)
@@ -68,12 +82,9 @@ func (v *edgeValues) add(batch *vector.Batch, keep int) {
 				limits[i] = limit.Add(point{Lo: 1})
 			}
 		}
-		if e.limits.First == keep {
-			maps.DeleteFunc(e.failures, func(row int, _ error) bool { return row < keep })
-		}
 		for row, failure := range values.Failures {
 			if failure != nil {
-				e.failures[first+row] = failure
+				limits[row], e.failure = failed, cmp.Or(e.failure, failure)
 			}
 		}
 	}
@@ -139,14 +150,18 @@ func (v *edgeValues) orient(points []point, masks ...[]bool) {
 // advance returns the first of the rows from:to that is past the edge of a row's frame, or else to.
 // Spark computes an edge only when it has a row to compare, so only then can the edge fail.
 func (e *edge) advance(row, from, to int) (int, error) {
-	if from < to && len(e.failures) > 0 && e.failures[row] != nil {
-		return from, e.failures[row]
+	limit := e.limits.At(tape.Lower, row)
+	if from < to && limit == failed {
+		return from, e.failure
 	}
-	limit := e.limits.At(row)
-	for i, key := range e.keys.Range(from, to) {
-		if !key.Less(limit) {
-			return from + i, nil
+	for from < to {
+		keys := e.keys.Piece(e.cursor, from, to)
+		for i, key := range keys {
+			if !key.Less(limit) {
+				return from + i, nil
+			}
 		}
+		from += len(keys)
 	}
 	return to, nil
 }

@@ -3,6 +3,8 @@ package window
 import (
 	"bytes"
 
+	"github.com/gluten-go/gluten-go/native/exec"
+	"github.com/gluten-go/gluten-go/native/exec/tape"
 	"github.com/gluten-go/gluten-go/native/fault"
 	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector"
@@ -19,7 +21,7 @@ type finder struct {
 	ended bool
 
 	partitions, peers          *boundaries // peers is nil but for a range frame
-	opensPartition, opensPeers memory.FIFO[bool]
+	opensPartition, opensPeers *tape.Tape[bool]
 	values                     *edgeValues // nil unless an edge is by value
 
 	row int // the first with no frame yet
@@ -31,8 +33,12 @@ type finder struct {
 	firsts               []int32
 }
 
-func newFinder(account *memory.Account, spec *Spec, frame Frame, mostFrames int) *finder {
-	f := &finder{account: account, frame: frame, partitions: newBoundaries(account, spec.Input, spec.Partition), closed: true}
+func newFinder(env *exec.Env, spec *Spec, frame Frame) *finder {
+	account, mostFrames := env.Memory, 2*env.BatchRows
+	f := &finder{
+		account: account, frame: frame, partitions: newBoundaries(account, spec.Input, spec.Partition), closed: true,
+		opensPartition: tape.New[bool](env, 0), opensPeers: tape.New[bool](env, 0),
+	}
 	for _, list := range []*[]int{&f.starts, &f.ends, &f.served} {
 		*list = memory.Make[int](account, mostFrames)[:0:mostFrames]
 	}
@@ -40,7 +46,7 @@ func newFinder(account *memory.Account, spec *Spec, frame Frame, mostFrames int)
 		f.peers = newBoundaries(account, spec.Input, spec.orderColumns())
 	}
 	if frame.Lower.ByValue || frame.Upper.ByValue {
-		f.values = newEdgeValues(account, spec)
+		f.values = newEdgeValues(env, spec)
 	}
 	return f
 }
@@ -53,28 +59,44 @@ func (f *finder) isWholePartition() bool {
 
 // add takes the next rows, once find has found nothing.
 func (f *finder) add(batch *vector.Batch) {
-	opens := f.opensPartition.Extend(f.account, batch.Len, f.end)
+	opens := f.opensPartition.Extend(batch.Len, f.end)
 	clear(opens)
 	f.partitions.mark(batch, opens)
 	if f.peers != nil {
-		opensPeers := f.opensPeers.Extend(f.account, batch.Len, f.peersEnd)
+		opensPeers := f.opensPeers.Extend(batch.Len, f.peersEnd)
 		copy(opensPeers, opens)
 		f.peers.mark(batch, opensPeers)
 	}
 	if f.values != nil {
-		keep := f.low
-		if f.isAnchored() {
-			keep = f.high
-		}
-		f.values.add(batch, min(keep, f.row))
+		f.values.add(batch, f.firstCompared(), f.row)
+	}
+}
+
+// firstCompared returns the first row whose key an edge may yet be compared with.
+func (f *finder) firstCompared() int {
+	if f.frame.Lower.ByValue {
+		return f.low
+	}
+	return f.high
+}
+
+// spill moves what is known of the waiting rows to disk. The marks of partitions never span more than a batch.
+func (f *finder) spill() {
+	if f.peers != nil {
+		f.opensPeers.Spill(f.peersEnd)
+	}
+	if f.values != nil {
+		f.values.spill(f.firstCompared(), f.row)
 	}
 }
 
 // foldAhead returns rows that the next frame is sure to begin with, once find has found nothing.
 // A slider that has folded them need not hold them.
 func (f *finder) foldAhead() (start, end int, isKnown bool) {
-	isRunning := f.frame.Range && f.isAnchored() && !f.frame.Upper.ByValue
-	return f.start, f.end, f.row < f.end && (isRunning || f.isWholePartition())
+	if end = f.end; f.frame.Upper.ByValue {
+		end = f.high
+	}
+	return f.start, end, f.row < f.end && f.isAnchored()
 }
 
 // find replaces the frames with the next ones, and returns how many rows those serve.
@@ -89,7 +111,7 @@ func (f *finder) find() int {
 			f.start, f.end, f.low, f.high, f.closed = f.row, f.row+1, f.row, f.row, false
 		}
 		if !f.closed {
-			f.end = nextMark(&f.opensPartition, f.end)
+			f.end = nextMark(f.opensPartition, f.end)
 			f.closed = f.end < f.opensPartition.End() || f.ended
 		}
 		switch {
@@ -113,15 +135,18 @@ func (f *finder) find() int {
 }
 
 // nextMark returns the first marked position at or after from, or else the end.
-func nextMark(marks *memory.FIFO[bool], from int) int {
-	rest := marks.Range(from, marks.End())
-	if len(rest) == 0 || rest[0] {
-		return from
+func nextMark(marks *tape.Tape[bool], from int) int {
+	for end := marks.End(); from < end; {
+		piece := marks.Piece(tape.Lower, from, end)
+		if piece[0] {
+			return from
+		}
+		if distance := bytes.IndexByte(memory.Cast[byte](piece), 1); distance >= 0 {
+			return from + distance
+		}
+		from += len(piece)
 	}
-	if distance := bytes.IndexByte(memory.Cast[byte](rest), 1); distance >= 0 {
-		return from + distance
-	}
-	return marks.End()
+	return from
 }
 
 func (f *finder) hasRoom() bool { return len(f.starts) < cap(f.starts) }
@@ -152,7 +177,7 @@ func (f *finder) findByRows() {
 // findByRange finds one frame for each set of peers.
 func (f *finder) findByRange() {
 	for f.row < f.end && f.hasRoom() {
-		f.peersEnd = nextMark(&f.opensPeers, max(f.peersEnd, f.row+1))
+		f.peersEnd = nextMark(f.opensPeers, max(f.peersEnd, f.row+1))
 		switch upper := f.frame.Upper; {
 		case upper.ByValue:
 			f.high, f.failure = f.values.upper.advance(f.row, f.high, f.end)

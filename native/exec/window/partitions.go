@@ -3,6 +3,7 @@ package window
 import (
 	"bytes"
 
+	"github.com/gluten-go/gluten-go/native/exec/tape"
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector"
@@ -12,7 +13,7 @@ import (
 // that there is room for, and reports whether there were any. No branch depends on the partitions' sizes.
 func (f *finder) findInWholePartitions() bool {
 	row, found := f.row, len(f.starts)
-	opens := f.opensPartition.Range(row, min(row+min(cap(f.starts)-found, vector.MaxRows-1)+1, f.opensPartition.End()))
+	opens := f.opensPartition.Range(tape.Lower, row, min(row+min(cap(f.starts)-found, vector.MaxRows-1)+1, f.opensPartition.End()))
 	rows := bytes.LastIndexByte(memory.Cast[byte](opens), 1)
 	if rows == 0 {
 		return false
@@ -23,7 +24,7 @@ func (f *finder) findInWholePartitions() bool {
 	if f.peers != nil || f.isWholePartition() {
 		marks := opens[:rows+1]
 		if f.peers != nil {
-			marks = f.opensPeers.Range(row, row+rows+1)
+			marks = f.opensPeers.Range(tape.Lower, row, row+rows+1)
 		}
 		f.firsts = memory.Resize(f.account, f.firsts, rows+1)
 		firsts = kernel.Positions(f.firsts, marks, true)

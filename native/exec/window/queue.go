@@ -7,9 +7,6 @@ import (
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// segmentBytes is the size at which a segment takes no more rows, so that no array doubles for long.
-const segmentBytes = 2 * exec.BatchBytes
-
 type segment struct {
 	*vector.Table
 	account *memory.Account
@@ -40,6 +37,9 @@ func newQueue(env *exec.Env, types []*vector.Type) *queue {
 	return q
 }
 
+// segmentBytes is the size at which a segment takes no more rows, so that no array doubles for long.
+func (q *queue) segmentBytes() int64 { return int64(q.env.BatchLimit()) }
+
 func (q *queue) newSegment() segment {
 	account := q.account.Child()
 	return segment{vector.NewTable(account, q.types), account}
@@ -49,22 +49,22 @@ func (q *queue) newSegment() segment {
 func (q *queue) add(batch *vector.Batch) {
 	if q.rows == 0 {
 		q.closeRun()
-		if q.head.account.Used() > segmentBytes/2 {
+		if q.head.account.Used() > q.segmentBytes() {
 			q.setHead(q.newSegment())
 		}
 		q.head.Reset()
 		q.front, q.taken = &q.head.Batch, 0
 	}
 	isHeadLast := q.reading == nil && q.written == nil && len(q.segments) == 0
-	if q.rows += batch.Len; isHeadLast && q.head.Len < q.env.BatchRows && q.head.account.Used() < segmentBytes {
+	if q.rows += batch.Len; isHeadLast && q.head.Len < q.env.BatchRows && q.head.account.Used() < q.segmentBytes() {
 		q.head.Append(batch, nil)
 		return
 	}
-	if len(q.segments) == 0 || q.segments[len(q.segments)-1].account.Used() >= segmentBytes {
+	if len(q.segments) == 0 || q.segments[len(q.segments)-1].account.Used() >= q.segmentBytes() {
 		q.segments = append(q.segments, q.newSegment())
 	}
 	last := q.segments[len(q.segments)-1]
-	if q.account.Fits(last.AppendCost(batch)) || q.rows <= q.env.BatchRows {
+	if q.account.Fits(last.AppendCost(batch)) || q.isShort() {
 		last.Append(batch, nil)
 		return
 	}
@@ -72,7 +72,13 @@ func (q *queue) add(batch *vector.Batch) {
 	q.write(batch)
 }
 
-func (q *queue) isWorthSpilling() bool { return len(q.segments) > 0 && q.rows > q.env.BatchRows }
+// isShort reports whether spilling would free hardly more than reading back takes.
+func (q *queue) isShort() bool {
+	const fewest = 3
+	return q.rows <= fewest || q.rows <= q.env.BatchRows && q.account.Used() <= q.segmentBytes()
+}
+
+func (q *queue) isWorthSpilling() bool { return len(q.segments) > 0 && !q.isShort() }
 
 func (q *queue) spill() {
 	for _, s := range q.segments {

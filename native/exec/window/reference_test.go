@@ -45,6 +45,20 @@ func reference(spec *window.Spec, rows []row) (out []row) {
 	return out
 }
 
+// withSortedSets gives sets the reference's order. The SQL tests compare theirs with Spark's.
+func withSortedSets(spec *window.Spec, rows []row) []row {
+	column := len(spec.Input)
+	for _, call := range spec.Calls {
+		if call.Function == "CollectSet" {
+			for _, r := range rows {
+				slices.SortFunc(r[column].([]any), rowkeytest.CompareValues)
+			}
+		}
+		column += len(call.Output)
+	}
+	return rows
+}
+
 func frameOf(spec *window.Spec, partition []row, i int) (frame []row) {
 	side := func(edge window.Edge, j int) int {
 		switch {
@@ -117,6 +131,11 @@ func aggregateOf(call window.Call, values []any) row {
 	case "NthValue":
 		n, _ := strconv.Atoi(call.Options["n"])
 		return pick(values, n-1)
+	case "CollectList":
+		return row{append([]any{}, values...)}
+	case "CollectSet":
+		slices.SortFunc(values, rowkeytest.CompareValues)
+		return row{append([]any{}, slices.Compact(values)...)}
 	case "Sum":
 		return sumOf(call, values)
 	}

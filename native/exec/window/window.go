@@ -1,5 +1,5 @@
-// Package window owns window functions over sorted input. It imports aggregate, spill, hashtable and rowkey,
-// besides what exec does.
+// Package window owns window functions over sorted input. It imports aggregate, spill, tape, hashtable and
+// rowkey, besides what exec does.
 //
 // One operator computes either ranks or the functions of one frame, and adds their columns to its input's.
 // Rows are numbered through all partitions and a frame is a range of those numbers, so the functions never
@@ -89,7 +89,7 @@ func (s *Spec) orderColumns() (columns []int) {
 // Signatures returns the functions, for the capability table.
 func Signatures() []capability.Signature {
 	number, nulls := capability.Int32|capability.Literal, []string{"ignoreNulls"}
-	keys, shifted := []capability.Kinds{capability.Any}, []capability.Kinds{capability.Carried, number, capability.Carried}
+	keys, shifted := []capability.Kinds{capability.Compared}, []capability.Kinds{capability.Carried, number, capability.Carried}
 	return append([]capability.Signature{
 		{Name: rowNumber},
 		{Name: rank, Arguments: keys, Variadic: true},

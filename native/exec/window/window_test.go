@@ -89,17 +89,21 @@ func frames() (all []window.Frame) {
 	return all
 }
 
-func TestFrames(t *testing.T) {
-	calls := slices.Concat(picks("First"), picks("Last"), picks("NthValue"), []window.Call{
+func framedCalls() []window.Call {
+	return slices.Concat(picks("First"), picks("Last"), picks("NthValue"), []window.Call{
+		call("CollectList", texts, vector.Of(vector.Array, text)), call("CollectSet", key, vector.Of(vector.Array, integer)),
 		call("Count", texts, long), call("Sum", longs, long, boolean), call("Sum", quarters, double),
 		call("Sum", decimals, vector.DecimalOf(38, 0), boolean),
 		call("Min", longs, long), call("Max", key, integer), call("Min", texts, text), call("Max", decimals, wide),
 	})
+}
+
+func TestFrames(t *testing.T) {
 	exectest.Run(t, func(h *exectest.Harness) {
 		for _, frame := range frames() {
 			h.Logf("%+v", frame)
-			spec, rows := testRows(h, frame, calls...)
-			h.RequireRows(run(h, spec, rows), reference(spec, rows))
+			spec, rows := testRows(h, frame, framedCalls()...)
+			h.RequireRows(withSortedSets(spec, run(h, spec, rows)), reference(spec, rows))
 		}
 	})
 }

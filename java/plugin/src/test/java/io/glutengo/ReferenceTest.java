@@ -33,6 +33,7 @@ class ReferenceTest {
           "date",
           "timestamp",
           "timestamp_ntz",
+          "time",
           "interval year to month",
           "interval day to second",
           "interval",
@@ -108,7 +109,7 @@ class ReferenceTest {
                   return List.of(
                       code(name),
                       SubstraitTypes.isSupported(type) ? "yes" : "no",
-                      SubstraitTypes.isUnderstood(type) ? "yes" : "no");
+                      SubstraitTypes.isComparable(type) ? "yes" : "no");
                 }));
   }
 

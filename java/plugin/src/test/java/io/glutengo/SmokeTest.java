@@ -40,4 +40,19 @@ class SmokeTest {
       SparkComparison.of(session.sql(QUERY.formatted("BROADCAST") + "LIMIT 3")).check();
     }
   }
+
+  /** Each Scala version has a hash set of its own. */
+  @Test
+  void setsHaveScalasOrder() {
+    try (var session = new TestSession()) {
+      session.setUp(
+          "CREATE TABLE t USING parquet AS SELECT id, xxhash64(id % 70) n FROM range(0, 99, 1, 1)");
+      for (String query :
+          List.of(
+              "SELECT collect_set(n), collect_set(-id), collect_set(string(n)) FROM t",
+              "SELECT collect_set(n) OVER (ORDER BY id) FROM t")) {
+        SparkComparison.of(session.sql(query)).check();
+      }
+    }
+  }
 }

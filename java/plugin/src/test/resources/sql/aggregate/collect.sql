@@ -34,7 +34,6 @@ SELECT collect_set(c_bool), collect_set(c_tiny), collect_set(c_small), collect_s
   collect_set(c_float), collect_set(c_double), collect_set(c_narrow), collect_set(c_text), collect_set(c_label),
   collect_set(c_bytes), collect_set(c_day), collect_set(c_instant), collect_set(c_local), collect_set(c_months),
   collect_set(c_seconds), collect_set(c_list), collect_set(c_record), collect_list(c_text) FROM t;
--- allow: only Spark can order
 SELECT id % 3, collect_set(c_wide), collect_set(c_bytes), collect_list(c_record), collect_list(c_map) FROM t GROUP BY 1;
 SELECT collect_list(id), collect_set(c_text), collect_list(NULL) FROM t WHERE id % 1000 = 999;
 SELECT c_bool, collect_list(c_int) FILTER (WHERE id > 280), collect_set(c_day) FILTER (WHERE c_bool), max(c_text) FROM t GROUP BY 1;

@@ -105,7 +105,10 @@ final class AggregateRelation {
         renamed.put(field.exprId(), Projection.attributeFor(field));
         columns.add(renamed.get(field.exprId()));
       }
-      Expression value = ((DeclarativeAggregate) function.aggregateFunction()).evaluateExpression();
+      Expression value =
+          function.aggregateFunction() instanceof DeclarativeAggregate declared
+              ? declared.evaluateExpression()
+              : Pivots.result(Measures.buffer(function));
       values.add(
           value.transformUp(
               Scala.rule(e -> e instanceof Attribute a ? renamed.get(a.exprId()) : e)));

@@ -21,6 +21,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
 
 /** Translates one aggregate's functions, in order. */
 final class Measures {
@@ -47,6 +48,9 @@ final class Measures {
           "the engine has no aggregate function %s(%s)".formatted(function.prettyName(), types));
     }
     SerializedBuffers.requireSupported(call, grouped);
+    if (function instanceof PivotFirst pivot) {
+      Pivots.requireSupported(pivot);
+    }
     arguments(call).forEach(Supported::expression);
     Scala.optional(call.filter()).ifPresent(Supported::expression);
   }
@@ -55,7 +59,7 @@ final class Measures {
     return call.mode() instanceof Final$ || call.mode() instanceof Complete$;
   }
 
-  private static boolean merges(AggregateExpression call) {
+  static boolean merges(AggregateExpression call) {
     return call.mode() instanceof Final$ || call.mode() instanceof PartialMerge$;
   }
 
@@ -71,7 +75,9 @@ final class Measures {
   }
 
   private static List<Expression> arguments(AggregateExpression call) {
-    return Scala.list(call.aggregateFunction().children());
+    return call.aggregateFunction() instanceof PivotFirst pivot
+        ? Pivots.arguments(pivot)
+        : Scala.list(call.aggregateFunction().children());
   }
 
   /** DISTINCT needs nothing here: Spark has planned an aggregate below that removes duplicates. */
@@ -82,7 +88,10 @@ final class Measures {
             .translator()
             .aggregate(call.aggregateFunction())
             .setOutputType(SubstraitTypes.struct(Relations.types(yielded(call))));
-    SerializedBuffers.describe(call, function);
+    SerializedBuffers.describe(call, function, fragment.translator());
+    if (call.aggregateFunction() instanceof PivotFirst pivot) {
+      Pivots.describe(pivot, function);
+    }
     if (merges(call)) {
       function.setPhase(AggregationPhase.AGGREGATION_PHASE_INTERMEDIATE_TO_INTERMEDIATE);
       buffer(call).forEach(field -> addArgument(function, nextBufferColumn++));

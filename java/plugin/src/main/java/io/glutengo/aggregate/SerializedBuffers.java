@@ -2,6 +2,7 @@ package io.glutengo.aggregate;
 
 import io.glutengo.plan.Projection;
 import io.glutengo.plan.StaysOnSpark;
+import io.glutengo.substrait.ExpressionTranslator;
 import io.glutengo.substrait.SubstraitTypes;
 import io.substrait.proto.AggregateFunction;
 import java.util.HexFormat;
@@ -14,8 +15,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DecimalType;
-import scala.util.Properties;
 
 /**
  * The functions whose buffer is an object that Spark serializes: collections and bloom filters. No
@@ -23,8 +22,6 @@ import scala.util.Properties;
  */
 final class SerializedBuffers {
   private static final int BLOOM_PREFIX_BYTES = 16;
-  // Scala hashes a longer decimal according to how the JDK prints the nearest double.
-  private static final int MAX_HASHED_DIGITS = 15;
 
   private SerializedBuffers() {}
 
@@ -36,18 +33,8 @@ final class SerializedBuffers {
     if (grouped && call.aggregateFunction() instanceof BloomFilterAggregate) {
       throw new StaysOnSpark("the engine builds no bloom filter for each group");
     }
-    if (!(call.aggregateFunction() instanceof CollectSet set)) {
-      return;
-    }
-    if (Properties.versionNumberString().startsWith("2.12.")) {
-      throw new StaysOnSpark("the engine does not order collect_set as Scala 2.12 does");
-    }
-    if (Measures.finishes(call)
-        && set.child().dataType() instanceof DecimalType decimal
-        && decimal.precision() > MAX_HASHED_DIGITS) {
-      throw new StaysOnSpark(
-          "only Spark can order collect_set of decimals with over %d digits"
-              .formatted(MAX_HASHED_DIGITS));
+    if (call.aggregateFunction() instanceof CollectSet set) {
+      SetOrder.requireSupported(set, Measures.merges(call));
     }
   }
 
@@ -65,9 +52,15 @@ final class SerializedBuffers {
   }
 
   /** Tells the engine what a binary buffer's type does not. */
-  static void describe(AggregateExpression call, AggregateFunction.Builder function) {
+  static void describe(
+      AggregateExpression call,
+      AggregateFunction.Builder function,
+      ExpressionTranslator translator) {
     if (call.aggregateFunction() instanceof Collect<?> collect) {
       function.addArgumentsBuilder().setType(SubstraitTypes.of(collect.child().dataType()));
+      if (collect instanceof CollectSet set) {
+        function.addAllOptions(SetOrder.options(set, translator));
+      }
     } else if (call.aggregateFunction() instanceof BloomFilterAggregate bloom) {
       byte[] empty = bloom.serialize(bloom.createAggregationBuffer());
       String prefix = HexFormat.of().formatHex(empty, 0, BLOOM_PREFIX_BYTES);

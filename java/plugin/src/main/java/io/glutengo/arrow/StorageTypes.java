@@ -39,13 +39,18 @@ public final class StorageTypes {
     if (isVariant(type)) {
       return VARIANT;
     }
-    return isNamed(type, "TimeType") ? DataTypes.LongType : type;
+    return isTime(type) ? DataTypes.LongType : type;
   }
 
   static DataType withoutUserDefinedType(DataType type) {
     return type instanceof UserDefinedType<?> defined
         ? withoutUserDefinedType(defined.sqlType())
         : type;
+  }
+
+  /** Returns whether a type is a time of day, which is stored as its nanoseconds. */
+  public static boolean isTime(DataType type) {
+    return isNamed(type, "TimeType");
   }
 
   static boolean isVariant(DataType type) {

@@ -38,7 +38,7 @@ public final class Supported {
   public static void keys(Seq<? extends Expression> keys) {
     for (Expression key : Scala.<Expression>list(keys)) {
       expression(key);
-      if (!SubstraitTypes.isUnderstood(key.dataType())) {
+      if (!SubstraitTypes.isComparable(key.dataType())) {
         throw new StaysOnSpark(
             "the engine cannot compare the key %s of type %s"
                 .formatted(key.sql(), key.dataType().simpleString()));

@@ -44,7 +44,7 @@ public final class ShuffleOffload {
       throw new StaysOnSpark(partitioning.getClass().getSimpleName() + " is not supported");
     }
     for (Expression key : MapStage.keys(partitioning)) {
-      if (!SubstraitTypes.isUnderstood(key.dataType())) {
+      if (!SubstraitTypes.isComparable(key.dataType())) {
         throw new StaysOnSpark("a partitioning key has the type " + key.dataType().sql());
       }
     }

@@ -136,6 +136,11 @@ public final class ExpressionTranslator {
         .addAllOptions(signature.options(function));
   }
 
+  /** Returns the option that lets a function ask Spark for an expression over bound arguments. */
+  public FunctionOption slowPath(Expression bound) {
+    return number(bound, bound);
+  }
+
   /** Returns the plan's declarations of the functions used so far. */
   public List<SimpleExtensionDeclaration> extensions() {
     List<SimpleExtensionDeclaration> declarations = new ArrayList<>();

@@ -19,6 +19,7 @@ record Signature(
   record Kinds(Set<String> names, boolean onlyLiterals) {
     private static final String LITERAL = "literal:";
     private static final String CARRIED = "carried";
+    private static final String COMPARED = "compared";
 
     static Kinds parse(String text) {
       return new Kinds(Set.of(text.replace(LITERAL, "").split("\\|")), text.startsWith(LITERAL));
@@ -28,6 +29,9 @@ record Signature(
       DataType type = value.dataType();
       if (names.contains(CARRIED)) {
         return SubstraitTypes.isSupported(type);
+      }
+      if (names.contains(COMPARED)) {
+        return SubstraitTypes.isComparable(type);
       }
       return names.contains(SubstraitTypes.kind(type))
           && SubstraitTypes.isUnderstood(type)

@@ -64,10 +64,16 @@ public final class SubstraitTypes {
   }
 
   /**
-   * Returns whether the engine knows what a type's values mean. Only such a type may be a key to
-   * group, join, sort or partition by. Collated strings, variants and users' types are just
-   * carried.
+   * Returns whether a type's values compare and hash as the stored ones do. Only such a type may be
+   * a key to group, join, sort or partition by. Collated strings, variants and users' types are
+   * just carried.
    */
+  public static boolean isComparable(DataType type) {
+    return (!kind(type).equals(NO_KIND) || StorageTypes.isTime(type))
+        && children(type).stream().allMatch(SubstraitTypes::isComparable);
+  }
+
+  /** Returns whether the engine knows what a type's values mean, and so can compute with them. */
   public static boolean isUnderstood(DataType type) {
     return !kind(type).equals(NO_KIND)
         && children(type).stream().allMatch(SubstraitTypes::isUnderstood);

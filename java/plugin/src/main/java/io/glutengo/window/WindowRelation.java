@@ -1,5 +1,6 @@
 package io.glutengo.window;
 
+import io.glutengo.aggregate.SetOrder;
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Projection;
 import io.glutengo.plan.Scala;
@@ -32,6 +33,8 @@ import org.apache.spark.sql.catalyst.expressions.SizeBasedWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.execution.window.WindowExec;
@@ -65,6 +68,9 @@ final class WindowRelation {
               Expression function = functionOf(call);
               if (!Capabilities.supportsOverWindow(function)) {
                 throw new StaysOnSpark("the engine has no window function " + function.sql());
+              }
+              if (function instanceof CollectSet set) {
+                SetOrder.requireSupported(set, false);
               }
               Scala.list(function.children()).forEach(Supported::expression);
               Frame frame = frameOf(call, window);
@@ -132,6 +138,9 @@ final class WindowRelation {
     if (function instanceof AggregateWindowFunction) {
       return planRank(function, message);
     }
+    if (function instanceof Collect<?> collect) {
+      return planCollect(collect, message, frameOf(call, window));
+    }
     return planAggregate((DeclarativeAggregate) function, message, frameOf(call, window));
   }
 
@@ -178,6 +187,18 @@ final class WindowRelation {
     return function
         .evaluateExpression()
         .transformUp(Scala.rule(e -> e instanceof Attribute a ? buffer.get(a.exprId()) : e));
+  }
+
+  private Expression planCollect(
+      Collect<?> function, WindowRelFunction.Builder message, Frame frame) {
+    if (function instanceof CollectSet set) {
+      message.addAllOptions(SetOrder.options(set, fragment.translator()));
+    }
+    Attribute array = Projection.attributeFor(function);
+    add(
+        new Layer(frame, false, false),
+        new Call(message.build(), List.of(function.child()), List.of(array)));
+    return array;
   }
 
   private Attribute rowCount(Frame frame) {

@@ -69,6 +69,8 @@ public final class EveryType {
 
   private static final List<Column> OF_SPARK_4 =
       List.of(
+          key("clock", "make_time(V * 11, 59, 59.999999)"),
+          key("clocks", "array(make_time(23 - V, 0, 0), null)"),
           new Column("document", Use.PAYLOAD, "parse_json(concat('{\"a\": [', V, ']}'))"),
           new Column("collated", Use.SPARKS_KEY, "array('a', 'A', 'B')[V] COLLATE UTF8_LCASE"));
 
@@ -134,6 +136,7 @@ public final class EveryType {
 
   /** Returns the table, which is a {@code Scan ExistingRDD} of two partitions. */
   public static Dataset<Row> rows(SparkSession spark) {
+    spark.conf().set("spark.sql.timeType.enabled", true);
     spark
         .udf()
         .register("point", udf((UDF1<Integer, Point>) v -> new Point(v, -v), new PointType()));
