@@ -49,6 +49,7 @@ test-smoke: ## Run the Java tests tagged "smoke" on the Spark 3.5 bundle
 
 test-full: test test-tpch fuzz ## Run the tests, the slow ones too
 	$(GRADLE) -Ptags=full :plugin:test
+	scripts/gradle --quiet -Pspark=4.1 :plugin:serverTest
 
 test-spark: ## Compare the queries of Spark's own SQL tests, or of those that match FILES
 	$(GRADLE) :plugin:sparkSuiteTest "-Dglutengo.sql=$$FILES"
