@@ -38,7 +38,7 @@ func (s *slidingFloatSum) push(in *input, skip []bool, keep int) {
 func (s *slidingFloatSum) spill(keep int, _ bool) { s.values.Spill(keep) }
 
 func (s *slidingFloatSum) slide(starts, ends []int) {
-	sum := s.running
+	sum, recent := s.running, s.values.Recent()
 	for i, start := range starts {
 		restart, from := s.move(start, ends[i], shortFrame)
 		if restart {
@@ -46,18 +46,31 @@ func (s *slidingFloatSum) slide(starts, ends []int) {
 				s.suffixes.reset(start, s.pivot)
 			}
 		}
-		for from < ends[i] {
-			values := s.values.Piece(tape.Upper, from, ends[i])
-			for _, value := range values {
-				sum += value
-			}
-			from += len(values)
+		if from < recent.First {
+			sum = s.addSpilled(sum, from, ends[i])
+		} else {
+			sum = addAll(sum, recent.Range(from, ends[i]))
 		}
 		if s.sums[i] = sum; start < s.pivot {
 			s.sums[i] += s.suffixes.at(start)
 		}
 	}
 	s.running = sum
+}
+
+func addAll(sum float64, values []float64) float64 {
+	for _, value := range values {
+		sum += value
+	}
+	return sum
+}
+
+func (s *slidingFloatSum) addSpilled(sum float64, from, to int) float64 {
+	for from < to {
+		values := s.values.Piece(tape.Upper, from, to)
+		sum, from = addAll(sum, values), from+len(values)
+	}
+	return sum
 }
 
 func (s *slidingFloatSum) foldBack(c tape.Cursor, folds []float64, from int, sum float64) {
@@ -100,7 +113,7 @@ func (e *slidingExtreme) push(in *input, skip []bool, keep int) {
 func (e *slidingExtreme) spill(keep int, _ bool) { e.flipped.Spill(keep) }
 
 func (e *slidingExtreme) slide(starts, ends []int) {
-	least, flip := e.running, e.flip()
+	least, flip, recent := e.running, e.flip(), e.flipped.Recent()
 	for i, start := range starts {
 		restart, from := e.move(start, ends[i], tinyFrame)
 		if restart {
@@ -108,18 +121,31 @@ func (e *slidingExtreme) slide(starts, ends []int) {
 				e.suffixes.reset(start, e.pivot)
 			}
 		}
-		for from < ends[i] {
-			values := e.flipped.Piece(tape.Upper, from, ends[i])
-			for _, value := range values {
-				least = min(least, value)
-			}
-			from += len(values)
+		if from < recent.First {
+			least = e.leastOfSpilled(least, from, ends[i])
+		} else {
+			least = leastOf(least, recent.Range(from, ends[i]))
 		}
 		if e.values[i] = least ^ flip; start < e.pivot {
 			e.values[i] = min(least, e.suffixes.at(start)) ^ flip
 		}
 	}
 	e.running = least
+}
+
+func leastOf(least int64, values []int64) int64 {
+	for _, value := range values {
+		least = min(least, value)
+	}
+	return least
+}
+
+func (e *slidingExtreme) leastOfSpilled(least int64, from, to int) int64 {
+	for from < to {
+		values := e.flipped.Piece(tape.Upper, from, to)
+		least, from = leastOf(least, values), from+len(values)
+	}
+	return least
 }
 
 func (e *slidingExtreme) foldBack(c tape.Cursor, folds []int64, from int, least int64) {

@@ -3,6 +3,7 @@ package tape
 import (
 	"github.com/gluten-go/gluten-go/native/exec"
 	"github.com/gluten-go/gluten-go/native/exec/spill"
+	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
@@ -99,7 +100,12 @@ func (r *Rows) Piece(c Cursor, from, to int) (page *vector.Batch, row, n int) {
 // Locate sets rows to the places of the first n of some ascending positions, which all lie in one page.
 // None may come anywhere, and gives row 0.
 func (r *Rows) Locate(c Cursor, positions []int, rows []int32) (page *vector.Batch, n int) {
-	page = r.Resident()
+	if page = r.Resident(); r.IsResident() {
+		for i, position := range positions {
+			rows[i] = int32(r.RowOf(position) * kernel.Bit(position != None))
+		}
+		return page, len(positions)
+	}
 	first, end := None, None // of a page from the shelf
 	for i, position := range positions {
 		switch {

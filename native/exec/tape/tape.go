@@ -51,6 +51,9 @@ func (t *Tape[T]) Extend(n, keep int) []T {
 	return t.recent.Extend(t.env.Memory, n, max(keep, t.recent.First))
 }
 
+// Recent returns the values in memory, which a hot loop can read with no call.
+func (t *Tape[T]) Recent() memory.FIFO[T] { return t.recent }
+
 // At returns the value at a position.
 func (t *Tape[T]) At(c Cursor, position int) T {
 	if position < t.recent.First {
