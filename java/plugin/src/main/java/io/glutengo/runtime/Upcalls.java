@@ -96,7 +96,7 @@ final class Upcalls {
       return register(broadcast.blocks().get());
     }
     // The wrapper keeps the port from being closed twice.
-    ByteSource wrapper = port(port, ByteSource.class)::read;
+    ByteSource wrapper = into -> port(port, ByteSource.class).read(into);
     return register(wrapper);
   }
 
