@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync/atomic"
@@ -60,9 +61,9 @@ func (e *Env) Sibling() *Env {
 }
 
 // BatchLimit returns the footprint at which an operator that fills batches stops adding rows. It shrinks once
-// the task has been refused memory.
+// the task has been refused memory, and under a spill threshold.
 func (p *Pipeline) BatchLimit() int {
-	ceiling := int(p.Pool.Ceiling())
+	ceiling := int(cmp.Or(p.Pool.SpillThreshold, p.Pool.Ceiling()))
 	if ceiling == 0 {
 		return BatchBytes
 	}
