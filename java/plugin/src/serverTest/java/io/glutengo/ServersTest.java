@@ -131,7 +131,7 @@ class ServersTest {
   @EnabledIfEnvironmentVariable(named = "SPARK_HOME", matches = ".+")
   void thriftServer() throws Exception {
     int port;
-    try (var probe = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK))) {
+    try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = probe.getLocalPort();
     }
     System.setProperty("hive.server2.thrift.bind.host", LOOPBACK);
