@@ -1,10 +1,8 @@
 package io.glutengo.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -12,15 +10,9 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
-/** The JVM in which plain Spark writes a suite's tables. Arguments: suite, scale, directory. */
+/** The JVM in which plain Spark writes tables. Arguments: suite, scale, directory, tables. */
 final class Generator {
   private Generator() {}
-
-  static List<String> missingTables(Suite suite, Path data) {
-    return suite.tables().stream()
-        .filter(table -> !Files.exists(data.resolve(table).resolve("_SUCCESS")))
-        .toList();
-  }
 
   public static void main(String[] args) throws IOException, InterruptedException {
     Suite suite = Suite.named(args[0]);
@@ -35,7 +27,7 @@ final class Generator {
             .config("spark.sql.files.maxPartitionBytes", "1t")
             .config("spark.sql.files.openCostInBytes", "1t")
             .getOrCreate()) {
-      for (String table : missingTables(suite, data)) {
+      for (String table : args[3].split(",", -1)) {
         long start = System.nanoTime();
         Path scratch = data.resolve("scratch");
         FileUtils.deleteDirectory(scratch.toFile());

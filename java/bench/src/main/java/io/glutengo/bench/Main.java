@@ -50,11 +50,12 @@ public final class Main {
       }
     }
 
-    Runner runner = new Runner(installation, options, suite, resources);
+    Runner runner = new Runner(installation, options, suite, queries, resources);
     runner.prepareData();
     Oracle oracle =
         new Oracle(
-            options.answers(), new Runner(installation, options, suite, Resources.of(options)));
+            options.answers(),
+            new Runner(installation, options, suite, queries, Resources.of(options)));
     Map<Engine, Map<Query, Result>> results = new EnumMap<>(Engine.class);
     for (Engine engine : options.engines()) {
       Map<Query, Result> measured = runner.measure(engine, find(all, suite.warmUp()), queries);

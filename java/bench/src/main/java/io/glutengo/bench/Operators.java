@@ -24,6 +24,17 @@ final class Operators implements Suite {
     return Shape.ALL.stream().map(Shape::table).toList();
   }
 
+  /** A large table of each shape would take long to make, and fill a disk. */
+  @Override
+  public List<String> tablesFor(List<Query> queries) {
+    return tables().stream()
+        .filter(
+            t ->
+                warmUp().endsWith("." + t)
+                    || queries.stream().anyMatch(q -> q.name().endsWith("." + t)))
+        .toList();
+  }
+
   @Override
   public String warmUp() {
     return "shuffled-join.narrow";

@@ -18,21 +18,36 @@ final class Runner {
   private final Installation installation;
   private final Options options;
   private final Suite suite;
+  private final List<String> tableNames;
   private final Launcher launcher;
 
-  Runner(Installation installation, Options options, Suite suite, Resources resources) {
+  Runner(
+      Installation installation,
+      Options options,
+      Suite suite,
+      List<Query> queries,
+      Resources resources) {
     this.installation = installation;
     this.options = options;
     this.suite = suite;
+    this.tableNames = suite.tablesFor(queries);
     this.launcher = new Launcher(installation, options, resources);
   }
 
   /** Generates what is missing, then reads it all so that no engine meets a cold page cache. */
   void prepareData() throws IOException, InterruptedException {
-    if (!Generator.missingTables(suite, options.data()).isEmpty()) {
+    List<String> missing =
+        tableNames.stream()
+            .filter(table -> !Files.exists(options.data().resolve(table).resolve("_SUCCESS")))
+            .toList();
+    if (!missing.isEmpty()) {
       System.out.println("Generating " + options.data());
       List<String> args =
-          List.of(options.suite(), options.scale().toPlainString(), options.data().toString());
+          List.of(
+              options.suite(),
+              options.scale().toPlainString(),
+              options.data().toString(),
+              String.join(",", missing));
       Path log = options.out().resolve("generator.log");
       if (!installation.run(
           Engine.SPARK, List.of("-Xmx3g"), Generator.class, args, log, Installation.UNLIMITED)) {
@@ -102,7 +117,7 @@ final class Runner {
 
   private Map<String, Path> tables() {
     Map<String, Path> tables = new LinkedHashMap<>();
-    suite.tables().forEach(table -> tables.put(table, options.data().resolve(table)));
+    tableNames.forEach(table -> tables.put(table, options.data().resolve(table)));
     return tables;
   }
 

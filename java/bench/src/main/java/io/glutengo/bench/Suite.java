@@ -27,6 +27,11 @@ interface Suite {
 
   List<String> tables();
 
+  /** The tables to generate for the warm-up and some queries. */
+  default List<String> tablesFor(List<Query> queries) {
+    return tables();
+  }
+
   /** The table's rows, in one partition for each file to write. May fill {@code scratch}. */
   Dataset<Row> generate(SparkSession spark, String table, double scale, Path scratch)
       throws IOException, InterruptedException;
