@@ -6,6 +6,7 @@ import io.glutengo.plan.Scala;
 import io.glutengo.plan.StaysOnSpark;
 import io.glutengo.plan.Supported;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -31,20 +32,34 @@ public final class HashJoinStrategy extends SparkStrategy {
 
   @Override
   public scala.collection.immutable.List<SparkPlan> apply(LogicalPlan plan) {
-    if (!(plan instanceof Join join) || !isEnabled() || !isFreeToChoose(join)) {
+    if (!(plan instanceof Join join) || !isEnabled()) {
       return Scala.seqOf();
+    }
+    return offloadableMergeJoin(session, join)
+        .map(merge -> Scala.seqOf(hashJoin(merge)))
+        .orElseGet(Scala::seqOf);
+  }
+
+  /** Returns the sort-merge join that Spark would plan unasked, if the engine can run it. */
+  public static Optional<SortMergeJoinExec> offloadableMergeJoin(SparkSession session, Join join) {
+    if (!isFreeToChoose(join)) {
+      return Optional.empty();
     }
     List<SparkPlan> choice =
         Scala.list(session.sessionState().planner().JoinSelection().apply(join));
     if (choice.isEmpty() || !(choice.get(0) instanceof SortMergeJoinExec merge)) {
-      return Scala.seqOf();
+      return Optional.empty();
     }
     try {
       Supported.columns(merge);
       JoinExecTransformer.requireSupported(merge);
     } catch (StaysOnSpark refusal) {
-      return Scala.seqOf();
+      return Optional.empty();
     }
+    return Optional.of(merge);
+  }
+
+  private static SparkPlan hashJoin(SortMergeJoinExec merge) {
     // A side that Spark can build too. The real choice waits for the inputs' sizes.
     var hash =
         new ShuffledHashJoinExec(
@@ -56,7 +71,7 @@ public final class HashJoinStrategy extends SparkStrategy {
             merge.left(),
             merge.right(),
             false);
-    return Scala.seqOf(MergeJoins.replacedBy(hash));
+    return MergeJoins.replacedBy(hash);
   }
 
   private boolean isEnabled() {

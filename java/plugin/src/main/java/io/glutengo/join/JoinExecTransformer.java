@@ -1,6 +1,7 @@
 package io.glutengo.join;
 
 import io.glutengo.plan.Fragment;
+import io.glutengo.plan.JoinKind;
 import io.glutengo.plan.Metric;
 import io.glutengo.plan.MirrorExec;
 import io.glutengo.plan.Projection;
@@ -18,7 +19,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft$;
 import org.apache.spark.sql.catalyst.optimizer.BuildSide;
-import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.JoinType;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
@@ -69,18 +69,15 @@ abstract class JoinExecTransformer<T extends SparkPlan> extends MirrorExec<T> {
   }
 
   private static HashJoinRel.JoinType substraitType(JoinType type) {
-    if (type instanceof ExistenceJoin) {
-      return HashJoinRel.JoinType.JOIN_TYPE_LEFT_MARK;
-    }
-    return switch (type.sql()) {
-      case "INNER", "CROSS" -> HashJoinRel.JoinType.JOIN_TYPE_INNER;
-      case "LEFT OUTER" -> HashJoinRel.JoinType.JOIN_TYPE_LEFT;
-      case "RIGHT OUTER" -> HashJoinRel.JoinType.JOIN_TYPE_RIGHT;
-      case "FULL OUTER" -> HashJoinRel.JoinType.JOIN_TYPE_OUTER;
-      case "LEFT SINGLE" -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_SINGLE;
-      case "LEFT SEMI" -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_SEMI;
-      case "LEFT ANTI" -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_ANTI;
-      default -> throw new StaysOnSpark(type.sql() + " joins are not supported");
+    return switch (JoinKind.of(type)) {
+      case INNER -> HashJoinRel.JoinType.JOIN_TYPE_INNER;
+      case LEFT -> HashJoinRel.JoinType.JOIN_TYPE_LEFT;
+      case RIGHT -> HashJoinRel.JoinType.JOIN_TYPE_RIGHT;
+      case FULL -> HashJoinRel.JoinType.JOIN_TYPE_OUTER;
+      case SINGLE -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_SINGLE;
+      case SEMI -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_SEMI;
+      case ANTI -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_ANTI;
+      case MARK -> HashJoinRel.JoinType.JOIN_TYPE_LEFT_MARK;
     };
   }
 

@@ -75,6 +75,13 @@ public final class Scala {
     return value.isEmpty() ? Optional.empty() : Optional.of(value.get());
   }
 
+  /** Returns the arguments of a case class, from which Catalyst can make a copy. */
+  public static Object[] arguments(scala.Product node) {
+    var arguments = new ArrayList<Object>();
+    iterator(node.productIterator()).forEachRemaining(arguments::add);
+    return arguments.toArray();
+  }
+
   public static <T> ClassTag<T> classTag(Class<? super T> type) {
     return scala.reflect.ClassTag$.MODULE$.apply(type);
   }

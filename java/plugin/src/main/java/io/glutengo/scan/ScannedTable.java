@@ -2,7 +2,6 @@ package io.glutengo.scan;
 
 import io.glutengo.plan.Scala;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -32,7 +31,7 @@ public final class ScannedTable implements Serializable {
   FileSourceScanExec scan(
       Seq<Attribute> output, Seq<Expression> partitionFilters, Seq<Expression> dataFilters) {
     HadoopFsRelation files = scan.relation();
-    Object[] arguments = arguments();
+    Object[] arguments = Scala.arguments(scan);
     arguments[0] =
         new HadoopFsRelation(
             files.location(),
@@ -48,14 +47,8 @@ public final class ScannedTable implements Serializable {
     return (FileSourceScanExec) scan.makeCopy(arguments);
   }
 
-  private Object[] arguments() {
-    var arguments = new ArrayList<Object>();
-    Scala.iterator(scan.productIterator()).forEachRemaining(arguments::add);
-    return arguments.toArray();
-  }
-
   private List<Object> identity() {
-    Object[] arguments = arguments();
+    Object[] arguments = Scala.arguments(scan);
     for (int ignored : new int[] {OUTPUT, PARTITION_FILTERS, DATA_FILTERS, TABLE_NAME}) {
       arguments[arguments.length - ignored] = "";
     }

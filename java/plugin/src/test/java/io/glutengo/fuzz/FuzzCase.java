@@ -1,6 +1,7 @@
 package io.glutengo.fuzz;
 
 import io.glutengo.Settings;
+import io.glutengo.testing.Dice;
 import io.glutengo.testing.Outcome;
 import io.glutengo.testing.Outcome.Failure;
 import io.glutengo.testing.SparkComparison;

@@ -3,6 +3,7 @@ package io.glutengo.fuzz;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.glutengo.testing.Dice;
 import io.glutengo.testing.TestSession;
 import java.util.List;
 import java.util.stream.IntStream;

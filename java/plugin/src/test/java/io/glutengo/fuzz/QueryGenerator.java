@@ -3,6 +3,7 @@ package io.glutengo.fuzz;
 import static java.util.stream.Collectors.joining;
 
 import io.glutengo.fuzz.Relation.Term;
+import io.glutengo.testing.Dice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;

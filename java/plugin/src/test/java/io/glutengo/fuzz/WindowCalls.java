@@ -1,6 +1,7 @@
 package io.glutengo.fuzz;
 
 import io.glutengo.fuzz.Relation.Term;
+import io.glutengo.testing.Dice;
 import java.util.List;
 
 /** Makes calls of window functions. */
