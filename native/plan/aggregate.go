@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"strconv"
+	"strings"
+
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
 	"github.com/gluten-go/gluten-go/native/exec"
@@ -18,8 +21,29 @@ func (c *compiler) aggregate(rel *pb.AggregateRel, opts options) node {
 		spec.Calls = append(spec.Calls, c.aggregateCall(measure))
 	}
 	input = consumedAt(input, spec.UsedOnEveryRow(opts.integer("firstComputed")))
+	if len(rel.GetGroupings()) > 1 {
+		return c.groupingSets(rel.GetGroupings(), opts, spec, input)
+	}
 	return c.operator("hash aggregate", spec.Types(), func(env *exec.Env) exec.Operator {
 		return aggregate.New(env, spec, input.open(env.Pipeline))
+	})
+}
+
+func (c *compiler) groupingSets(groupings []*pb.AggregateRel_Grouping, opts options, spec *aggregate.Spec, input node) node {
+	sets := make([]aggregate.Set, len(groupings))
+	for i, id := range strings.Split(opts.text("setIds"), ",") {
+		var err error
+		sets[i].ID, err = strconv.ParseInt(id, 10, 64)
+		fault.Check(err)
+		for _, key := range groupings[i].GetExpressionReferences() {
+			sets[i].Keys = append(sets[i].Keys, int(key))
+		}
+	}
+	const name = "grouping sets"
+	sparkNode := c.sparkNode
+	return c.operator(name, spec.SetsTypes(), func(env *exec.Env) exec.Operator {
+		newEnv := func() *exec.Env { return env.NewEnv(name, sparkNode) }
+		return aggregate.NewSets(env, newEnv, spec, sets, input.open(env.Pipeline))
 	})
 }
 

@@ -79,6 +79,9 @@ type operator struct {
 	input exec.Operator // nil once it has ended
 	depth int           // how often these rows have been spilled
 
+	// isFed says that the caller sets waiting, and that Next returns nil when it needs the next batch.
+	isFed bool
+
 	groups    *groups
 	stepRows  int // the most to add at once, since each row may bring a group with wide buffers
 	rowsSeen  int // by the current groups
@@ -131,6 +134,9 @@ func (o *operator) Next() *vector.Batch {
 			}
 			o.setAside.Remove()
 			o.setAside = nil
+		case o.isFed && o.waiting == nil:
+			o.env.Memory.AllowSpill(o.spillIfItHelps)
+			return nil
 		case o.input != nil:
 			o.consume()
 		case o.merged != nil:

@@ -70,6 +70,19 @@ public final class Settings {
   public static final Setting<Boolean> NESTED_LOOP_JOIN =
       operator("nestedLoopJoin", "nested-loop and Cartesian joins");
 
+  public static final Setting<Boolean> BROADCAST_BY_SIZE =
+      rewrite("broadcast", "a join's side is broadcast by its filtered and projected size");
+  public static final Setting<Boolean> RUNTIME_FILTERS =
+      rewrite("runtimeFilters", "the keys of a join's side filter scans across shuffles");
+  public static final Setting<Boolean> JOIN_ORDER =
+      rewrite("joinOrder", "inner joins are reordered by Parquet footers and finished stages");
+  public static final Setting<Boolean> GROUPING_SETS =
+      rewrite("groupingSets", "coarser grouping sets are aggregated from finer ones");
+  public static final Setting<Boolean> EARLY_AGGREGATION =
+      rewrite("earlyAggregation", "a join's side is aggregated before the join");
+  public static final Setting<Boolean> SHARED_AGGREGATES =
+      rewrite("sharedAggregates", "aggregates over the same tables are computed in one pass");
+
   public static final Setting<String> SAVE_DIRECTORY =
       declare("saveDir", "", "Where executors dump their tasks for replay.", text -> text);
   public static final Setting<Integer> DUMP_STAGE = dumpFilter("stageId", "stage");
@@ -81,6 +94,15 @@ public final class Settings {
           0L,
           "For tests: the size at which an operator spills, or 0 to spill only for lack of memory.",
           JavaUtils::byteStringAsBytes);
+
+  public static final Setting<Integer> STATISTICS_SCALE =
+      integer(
+          "go.statisticsScale",
+          1,
+          1,
+          Integer.MAX_VALUE,
+          "For tests: how many times more rows the rewrites take a table of 1,000 or more to"
+              + " have.");
 
   /** The values of {@link #VECTOR_INSTRUCTIONS}, in the order of Go's {@code kernel.Level}. */
   public static final List<String> VECTOR_LEVELS = List.of("portable", "avx2", "auto");
@@ -110,6 +132,10 @@ public final class Settings {
 
   private static Setting<Boolean> operator(String name, String operators) {
     return flag("sql.columnar." + name, true, "Whether " + operators + " run natively.");
+  }
+
+  private static Setting<Boolean> rewrite(String name, String effect) {
+    return flag("go.rewrite." + name, true, "Whether " + effect + ".");
   }
 
   private static Setting<Integer> fallbackThreshold(String name, String subject) {

@@ -1,5 +1,6 @@
 package io.glutengo.aggregate;
 
+import io.glutengo.expand.GroupingSets;
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Projection;
 import io.glutengo.plan.Relations;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
@@ -21,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 
 /** An aggregate's relations: its arguments, the aggregation into buffers, and its results. */
@@ -48,21 +51,24 @@ final class AggregateRelation {
   }
 
   private Rel buffers() {
-    Projection input =
-        fragment.projection(aggregate.child()).withRepeatedPartsOf(unfilteredArguments());
+    Optional<GroupingSets> sets = GroupingSets.of(aggregate);
+    SparkPlan child = sets.map(GroupingSets::input).orElse(aggregate.child());
+    Projection input = fragment.projection(child).withRepeatedPartsOf(unfilteredArguments());
     var rel = AggregateRel.newBuilder();
     var grouping = AggregateRel.Grouping.newBuilder();
-    for (Expression key : Scala.expressions(aggregate.groupingExpressions())) {
+    for (Expression key :
+        sets.map(GroupingSets::keys).orElse(Scala.expressions(aggregate.groupingExpressions()))) {
       grouping.addExpressionReferences(rel.getGroupingExpressionsCount());
       rel.addGroupingExpressions(Relations.column(input.column(key)));
     }
-    var measures = new Measures(fragment, input, aggregate.child().output().size(), functions);
+    var measures = new Measures(fragment, input, child.output().size(), functions);
     functions.forEach(function -> rel.addMeasures(measures.next(function)));
     rel.addGroupings(grouping).setInput(input.relation());
-    return Relations.withOption(
-        Rel.newBuilder().setAggregate(rel).build(),
-        "firstComputed",
-        aggregate.child().output().size());
+    int bufferColumns = functions.stream().mapToInt(call -> Measures.buffer(call).size()).sum();
+    Rel buffers =
+        sets.map(each -> each.relation(rel, bufferColumns))
+            .orElseGet(() -> Rel.newBuilder().setAggregate(rel).build());
+    return Relations.withOption(buffers, "firstComputed", child.output().size());
   }
 
   /** Spark generates the updates of declarative functions together. */

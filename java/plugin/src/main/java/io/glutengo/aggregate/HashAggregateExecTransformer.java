@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.execution.SortExec;
@@ -88,7 +89,19 @@ public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAgg
     Scala.expressions(aggregate.resultExpressions()).forEach(Supported::expression);
     SparkPlan input =
         aggregate instanceof SortAggregateExec sorted ? unsorted(sorted) : aggregate.child();
-    return of(aggregate, ExpandExecTransformer.belowAggregate(input, aggregate));
+    boolean flushesInAnyOrder =
+        aggregate.requiredChildDistributionExpressions().isEmpty()
+            && Scala.list(aggregate.aggregateExpressions()).stream()
+                .allMatch(
+                    call ->
+                        call.mode() instanceof Partial$
+                            && isOrderFree(call)
+                            && !SerializedBuffers.usedBy(call));
+    return of(
+        aggregate,
+        flushesInAnyOrder
+            ? ExpandExecTransformer.belowFlushingAggregate(input, aggregate)
+            : ExpandExecTransformer.belowAggregate(input, aggregate));
   }
 
   private static SparkPlan of(BaseAggregateExec aggregate, SparkPlan child) {

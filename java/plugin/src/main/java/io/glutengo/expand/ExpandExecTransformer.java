@@ -1,5 +1,6 @@
 package io.glutengo.expand;
 
+import io.glutengo.Settings;
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.NativeExec;
 import io.glutengo.plan.Offloader;
@@ -25,32 +26,39 @@ import scala.collection.Seq;
 public final class ExpandExecTransformer extends NativeExec {
   private static final long serialVersionUID = 1L;
 
+  /** How the engine makes the rows. */
+  public enum Method {
+    BY_ROW,
+    /**
+     * Each batch passes once per projection, uncopied. Only a projection's rows keep their order.
+     */
+    BY_BATCH,
+    /** It does not: the aggregate above makes each grouping set from a finer one. */
+    REAGGREGATED
+  }
+
   private final Seq<? extends Seq<Expression>> projections;
   private final Seq<Attribute> columns;
-  private final boolean byBatch;
+  private final Method method;
   private final SparkPlan child;
 
-  /**
-   * Takes the arguments of Spark's node.
-   *
-   * @param byBatch whether only the rows of one projection need keep their order, which lets the
-   *     engine pass each batch on once per projection and copy nothing
-   */
+  /** Takes the arguments of Spark's node, and a method. */
   public ExpandExecTransformer(
       Seq<? extends Seq<Expression>> projections,
       Seq<Attribute> columns,
-      boolean byBatch,
+      Method method,
       SparkPlan child) {
-    super(projections, columns, byBatch, child);
+    super(projections, columns, method, child);
     this.projections = projections;
     this.columns = columns;
-    this.byBatch = byBatch;
+    this.method = method;
     this.child = child;
   }
 
   public static SparkPlan offload(ExpandExec expand) {
     var offloaded =
-        new ExpandExecTransformer(expand.projections(), expand.output(), false, expand.child());
+        new ExpandExecTransformer(
+            expand.projections(), expand.output(), Method.BY_ROW, expand.child());
     offloaded.values().forEach(projection -> projection.forEach(Supported::expression));
     return offloaded;
   }
@@ -67,9 +75,27 @@ public final class ExpandExecTransformer extends NativeExec {
     }
     if (input instanceof ExpandExecTransformer expand
         && expand.isSeparatedBy(Scala.expressions(aggregate.groupingExpressions()))) {
-      return expand.makeCopy(new Object[] {expand.projections, expand.columns, true, expand.child});
+      return expand.by(Method.BY_BATCH);
     }
     return input;
+  }
+
+  /** Leaves grouping sets to an aggregate that may take its rows in any order, and may flush. */
+  public static SparkPlan belowFlushingAggregate(SparkPlan input, BaseAggregateExec aggregate) {
+    return Settings.GROUPING_SETS.get(input.conf())
+            && input instanceof ExpandExecTransformer expand
+            && isDeterministic(aggregate)
+            && GroupingSets.find(expand, aggregate).isPresent()
+        ? expand.by(Method.REAGGREGATED)
+        : belowAggregate(input, aggregate);
+  }
+
+  private SparkPlan by(Method other) {
+    return makeCopy(new Object[] {projections, columns, other, child});
+  }
+
+  boolean isReaggregated() {
+    return method == Method.REAGGREGATED;
   }
 
   private static boolean isDeterministic(Object node) {
@@ -95,7 +121,7 @@ public final class ExpandExecTransformer extends NativeExec {
         && List.of(DataTypes.IntegerType, DataTypes.LongType).contains(value.dataType());
   }
 
-  private List<List<Expression>> values() {
+  List<List<Expression>> values() {
     return Scala.<Seq<Expression>>list(projections).stream().map(Scala::<Expression>list).toList();
   }
 
@@ -117,6 +143,6 @@ public final class ExpandExecTransformer extends NativeExec {
   @Override
   protected Rel relation(Fragment fragment) {
     Rel expand = ExpandRelation.of(fragment.projection(child), values());
-    return Relations.withOption(expand, "byBatch", byBatch);
+    return Relations.withOption(expand, "byBatch", method != Method.BY_ROW);
   }
 }
