@@ -18,6 +18,9 @@ import io.glutengo.join.SortMergeJoinExecTransformer;
 import io.glutengo.plan.OffloadRule;
 import io.glutengo.plan.Offloader;
 import io.glutengo.project.ProjectExecTransformer;
+import io.glutengo.rewrite.BroadcastStrategy;
+import io.glutengo.rewrite.Rewrites;
+import io.glutengo.rewrite.SmallSideFirst;
 import io.glutengo.sample.SampleExecTransformer;
 import io.glutengo.scan.FileSourceScanExecTransformer;
 import io.glutengo.scan.FilterPushdown;
@@ -146,6 +149,9 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
 
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectPreCBORule(Rewrites::install);
+    extensions.injectRuntimeOptimizerRule(session -> Rewrites.adaptive());
+    extensions.injectPlannerStrategy(BroadcastStrategy::new);
     extensions.injectPlannerStrategy(HashJoinStrategy::new);
     extensions.injectQueryStagePrepRule(
         session ->
@@ -153,6 +159,8 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
                 "OffloadShuffles",
                 session,
                 plan -> StageFallback.offloadShuffles(plan, OFFLOADER)));
+    extensions.injectQueryStagePrepRule(
+        session -> new Pass("SmallSideFirst", session, SmallSideFirst::hold));
     extensions.injectColumnar(
         session ->
             new ColumnarRule() {
@@ -164,7 +172,8 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
                     plan -> {
                       Settings.reportUnknown(session.sessionState().conf());
                       return StageFallback.offload(
-                          BroadcastPlacement.inPruning(plan, OFFLOADER), OFFLOADER);
+                          BroadcastPlacement.inPruning(SmallSideFirst.release(plan), OFFLOADER),
+                          OFFLOADER);
                     });
               }
 
