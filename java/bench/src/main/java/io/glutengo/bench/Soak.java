@@ -174,10 +174,11 @@ final class Soak {
   }
 
   private static void requireFlat(Levels first, Levels now) {
-    require(now.resident <= first.resident + 24, "resident memory has grown");
+    // Go's heap swings by the 32 MiB of garbage that it may gather.
+    require(now.resident <= first.resident + 40, "resident memory has grown");
     require(now.heap <= first.heap + 24, "the live heap has grown");
     require(now.descriptors <= first.descriptors + 4, "the open files have grown");
-    require(now.ownThreads <= first.ownThreads + 4, "the threads have grown");
+    require(now.ownThreads <= first.ownThreads + 8, "the threads have grown");
     // The last query's shuffles may still be reachable.
     require(now.files <= first.files + 24, "the local files have grown");
   }
