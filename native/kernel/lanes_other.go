@@ -13,3 +13,5 @@ func equalVector[T any](_ []bool, _, _ []T, _ bool) int         { return 0 }
 func arithmeticVector[T any](_ operation, _, _, _ []T) int      { return 0 }
 func signChangesVector[T any]([]T) (read int, changes uint64)   { return 0, 0 }
 func indexVector(_, _ []byte) (at int, searched bool)           { return 0, false }
+
+func ranksVector([]int32, []bool) (done, values int) { return 0, 0 }

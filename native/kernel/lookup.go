@@ -8,6 +8,9 @@ func PackedAt(src []byte, position, bitWidth int) int32 {
 	return int32(*wordAt(src, bit>>3) >> (bit & 7) & (1<<(bitWidth&63) - 1))
 }
 
+// BitsAt returns at least 57 bits, from a position on. It may read 8 bytes past src.
+func BitsAt(src []byte, position int) uint64 { return *wordAt(src, position>>3) >> (position & 7) }
+
 // BigEndianAt returns the 8 bytes from an offset as a big-endian number. It may read 8 bytes past src.
 func BigEndianAt(src []byte, offset int) uint64 { return bits.ReverseBytes64(*wordAt(src, offset)) }
 

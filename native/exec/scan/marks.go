@@ -68,13 +68,22 @@ func (f *filter) test(s *step, values *vector.Vector, passes []bool) {
 // selectRows writes to dst the rows of a dictionary vector that pass, and returns that part of dst.
 func (m *entryMarks) selectRows(dst []int32, v *vector.Vector) []int32 {
 	m.served += v.Len
+	if v.Nulls != nil && m.null {
+		n := 0
+		for i, null := range v.Nulls {
+			dst[n] = int32(i)
+			n += kernel.Bit(null) | kernel.Bit(m.entries[v.Indices[i]])
+		}
+		return dst[:n]
+	}
+	rows := kernel.MarkedPositions(dst, v.Indices, m.entries)
 	if v.Nulls == nil {
-		return kernel.MarkedPositions(dst, v.Indices, m.entries)
+		return rows
 	}
-	n, nullPasses := 0, kernel.Bit(m.null)
-	for i, null := range v.Nulls {
-		dst[n] = int32(i)
-		n += kernel.Bit(null)&nullPasses | kernel.Bit(!null)&kernel.Bit(m.entries[v.Indices[i]])
+	n := 0
+	for _, row := range rows {
+		*kernel.At(rows, n) = row
+		n += kernel.Bit(!*kernel.At(v.Nulls, row))
 	}
-	return dst[:n]
+	return rows[:n]
 }

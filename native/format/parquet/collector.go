@@ -19,7 +19,8 @@ type collector struct {
 	nulls []bool // shorter than the rows, if the last ones are not null
 	out   vector.Vector
 
-	unpacked, ranks, sources []int32
+	presence        presence
+	unpacked, ranks []int32
 }
 
 func (c *collector) init(account *memory.Account, group *RowGroup, column *Column) {
@@ -79,41 +80,28 @@ func (c *collector) take(n int, positions []int32) {
 	}
 }
 
-// takeNullable passes the values of entries with the given definition levels, and adds a row for the entries
-// at the positions, or for all if that is nil.
-func (c *collector) takeNullable(definitions, positions []int32) {
-	present := c.column.node.definition
-	c.ranks = memory.Resize(c.account, c.ranks, len(definitions))
-	ranks, values := c.ranks[:len(definitions)], 0
-	for i, level := range definitions {
-		// A null borrows the value before it, or the first.
-		values += kernel.Bit(level == present)
-		ranks[i] = int32(max(values-1, 0))
-	}
-	if values == len(definitions) {
-		c.take(values, positions)
-		return
-	}
-	if positions != nil {
-		c.sources = memory.Resize(c.account, c.sources, 2*len(positions))
-		kernel.Gather(c.sources, ranks, positions)
-		kernel.Gather(c.sources[len(positions):], definitions, positions)
-		ranks, definitions = c.sources[:len(positions)], c.sources[len(positions):]
-	}
+// extendNulls returns the marks of the next n rows, for takeNullable.
+func (c *collector) extendNulls(n int) []bool {
 	first := c.rows()
-	c.nulls = memory.GrowZeroed(c.account, c.nulls, first+len(definitions))
-	nulls := c.nulls[first:][:len(definitions)]
-	for i, level := range definitions {
-		nulls[i] = level != present
-	}
+	c.nulls = memory.GrowZeroed(c.account, c.nulls, first+n)
+	c.ranks = memory.Resize(c.account, c.ranks, n)
+	return c.nulls[first:]
+}
+
+// takeEach adds a row for each of the marks from extendNulls, and passes the values of those that are false.
+func (c *collector) takeEach(nulls []bool) { c.takeNullable(kernel.Ranks(c.ranks, nulls)) }
+
+// takeNullable passes so many values, and adds the one at each of the ranks. A null borrows a neighbour's.
+func (c *collector) takeNullable(values int) {
 	switch {
 	case values > 0:
-		c.take(values, ranks)
+		c.take(values, c.ranks)
 	case c.dictionary != nil && c.flat.Len == 0:
-		clear(c.extendCodes(len(nulls)))
+		clear(c.extendCodes(len(c.ranks)))
 	default:
 		c.flattenCodes()
-		c.flat.Extend(len(nulls))
+		first := c.flat.Len
+		c.flat.Extend(len(c.ranks))
 		clear(c.flat.Data[first*c.flat.Width:])
 	}
 }
@@ -139,16 +127,24 @@ const skipChunk = 4096
 // skipEntries passes the definition levels and values of the page's next n entries.
 func (c *collector) skipEntries(n int) {
 	c.nextEntry += n
-	values := n
-	if !c.hasNoNulls {
-		values = 0
-		for ; n > 0; n -= len(c.unpacked) {
-			c.unpacked = memory.Resize(c.account, c.unpacked, min(n, skipChunk))
-			c.definitions.read(c.unpacked)
-			for _, level := range c.unpacked {
-				values += kernel.Bit(level == c.column.node.definition)
-			}
-		}
+	if c.hasNoNulls {
+		c.skipValues(n)
+		return
 	}
-	c.skipValues(values)
+	for ; n > 0; n -= skipChunk {
+		c.skipValues(c.countValues(min(n, skipChunk)))
+	}
+}
+
+// countValues passes n definition levels, and returns how many of them have a value.
+func (c *collector) countValues(n int) (values int) {
+	if c.definitions.width == 1 {
+		return c.presence.read(c.account, &c.definitions, n)
+	}
+	c.unpacked = memory.Resize(c.account, c.unpacked, n)
+	c.definitions.read(c.unpacked)
+	for _, level := range c.unpacked {
+		values += kernel.Bit(level == c.column.node.definition)
+	}
+	return values
 }

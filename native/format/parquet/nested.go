@@ -15,7 +15,7 @@ type levelReader struct {
 	ahead, aheadBuffer []int32
 	// repetitionLevels and definitionLevels are those of the rows being read.
 	repetitionLevels, definitionLevels []int32
-	slots                              []int32
+	slots                              []bool
 }
 
 // nextEntries returns the repetition levels of some more entries of the rows before end, all from one page.
@@ -90,11 +90,13 @@ func (r *levelReader) readRows(first int64, n int) *vector.Vector {
 		r.slots = memory.Resize(r.account, r.slots, len(definitions))
 		slots := 0
 		for _, level := range definitions {
-			r.slots[slots] = level
+			r.slots[slots] = level != r.column.node.definition
 			slots += kernel.Bit(level >= r.column.slot.definition)
 		}
 		if slots > 0 {
-			r.takeNullable(r.slots[:slots], nil)
+			nulls := r.extendNulls(slots)
+			copy(nulls, r.slots)
+			r.takeEach(nulls)
 		}
 	}
 	return r.finish(false)

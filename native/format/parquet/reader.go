@@ -49,7 +49,7 @@ type flatReader struct {
 	collector
 	// The page holds the rows pageStart:pageEnd.
 	pageStart, pageEnd int64
-	levels, shifted    []int32
+	shifted            []int32
 }
 
 func (r *flatReader) turnTo(row int64) {
@@ -89,15 +89,29 @@ func (r *flatReader) read(first int64, n int, positions []int32) *vector.Vector 
 		if r.hasNoNulls {
 			r.take(span, wanted)
 		} else {
-			r.levels = memory.Resize(r.account, r.levels, span)
-			r.definitions.read(r.levels)
-			r.takeNullable(r.levels, wanted)
+			r.takeOptional(span, wanted)
 		}
 		if row += int64(span); wanted != nil && len(positions) == 0 {
 			break
 		}
 	}
 	return r.finish(true)
+}
+
+// takeOptional is take for a page with nulls.
+func (r *flatReader) takeOptional(n int, positions []int32) {
+	switch values := r.presence.read(r.account, &r.definitions, n); {
+	case values == n:
+		r.take(n, positions)
+	case positions == nil:
+		nulls := r.extendNulls(n)
+		r.presence.all(nulls)
+		r.takeEach(nulls)
+	default:
+		nulls := r.extendNulls(len(positions))
+		r.presence.pick(nulls, r.ranks, positions)
+		r.takeNullable(values)
+	}
 }
 
 // splitPositions returns the positions before start+span, counted from start, and the others.
