@@ -106,7 +106,7 @@ final class EarlyAggregation {
     LogicalPlan input = Trees.onlySelects(plan) ? plan.children().head() : plan;
     if (!(input instanceof Join join)
         || JoinKind.of(join.joinType()) != JoinKind.INNER
-        || !Marks.hasNoUsersHint(join)) {
+        || !Marks.hasNoBindingHint(join)) {
       return Optional.empty();
     }
     List<JoinSide> sides = JoinSide.of(join);

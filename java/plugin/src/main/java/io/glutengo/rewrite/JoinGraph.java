@@ -91,7 +91,7 @@ final class JoinGraph {
   /** A comparison of floats would need normalizing once it became a key. */
   private static boolean isMovable(Join join) {
     return JoinKind.of(join.joinType()) == JoinKind.INNER
-        && Marks.hasNoUsersHint(join)
+        && Marks.hasNoBindingHint(join)
         && ExtractEquiJoinKeys.unapply(join).isDefined()
         && Failures.impossibleIn(join.condition().get())
         && Trees.conjuncts(join.condition().get()).stream()

@@ -11,8 +11,9 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.plans.logical.JoinStrategyHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.NO_BROADCAST_HASH$;
+import org.apache.spark.sql.catalyst.plans.logical.PREFER_SHUFFLE_HASH$;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 
@@ -39,7 +40,7 @@ final class Marks {
   private Marks() {}
 
   static boolean isOpen(Join join) {
-    return join.getTagValue(FREEDOM).isDefined() && hasNoUsersHint(join);
+    return join.getTagValue(FREEDOM).isDefined() && hasNoBindingHint(join);
   }
 
   static boolean isAdaptive(Join join) {
@@ -51,12 +52,13 @@ final class Marks {
     return plan.getTagValue(REPEATED).isDefined();
   }
 
-  /** AQE's own hints are not among the strategies that users can name. */
-  static boolean hasNoUsersHint(Join join) {
+  /** The two that AQE adds only advise. */
+  static boolean hasNoBindingHint(Join join) {
     return Stream.of(join.hint().leftHint(), join.hint().rightHint())
         .flatMap(hint -> Scala.optional(hint).stream())
         .flatMap(hint -> Scala.optional(hint.strategy()).stream())
-        .noneMatch(JoinStrategyHint.strategies()::contains);
+        .allMatch(
+            hint -> hint instanceof NO_BROADCAST_HASH$ || hint instanceof PREFER_SHUFFLE_HASH$);
   }
 
   /** Gives a new join the freedom of one whose place it takes. */
