@@ -131,12 +131,21 @@ class PipelineTest {
   /** Runs assertions in a task, which shares this JVM, and checks that it gave all memory back. */
   private static void inTask(Executable assertions) throws Throwable {
     work = assertions;
-    oneTask().foreach(ignored -> runWork());
+    long task =
+        oneTask()
+            .map(
+                ignored -> {
+                  runWork();
+                  return TaskContext.get().taskAttemptId();
+                })
+            .collect()
+            .get(0);
     Throwable failure = FAILURE.getAndSet(null);
     if (failure != null) {
       throw failure;
     }
-    assertEquals(0, SparkEnv.get().memoryManager().executionMemoryUsed());
+    // A stage that an earlier test's query no longer needed may still be running.
+    assertEquals(0, SparkEnv.get().memoryManager().getExecutionMemoryUsageForTask(task));
   }
 
   private static JavaRDD<Integer> oneTask() {
