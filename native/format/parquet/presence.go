@@ -51,14 +51,15 @@ func (p *presence) markShortRuns(levels *hybrid, at, n int) int {
 	for next+8 <= len(rest) {
 		run := kernel.BitsAt(rest, 8*next)
 		count := int(run >> 1 & 0x7f)
-		if run&1 == 1 && count <= maxStepBits/8 && at+8*count <= n {
-			mark(words, at, 8*count, run>>8)
-			at, next = at+8*count, next+1+count
-		} else if run&0xff81 == 0x0100 && at+count <= n {
+		if run&0xff81 == 0x0100 && at+count <= n { // A one-byte header, and the value one.
 			at, next = at+count, next+2
-		} else {
+			continue
+		}
+		if run&1 == 0 || count > maxStepBits/8 || at+8*count > n {
 			break
 		}
+		mark(words, at, 8*count, run>>8)
+		at, next = at+8*count, next+1+count
 	}
 	levels.rest = rest[next:]
 	return at
