@@ -66,8 +66,9 @@ test-tpcds: ## Check TPC-DS's answers and plans at scale 1
 	$(GRADLE) :bench:install :bench:installGlutenGo :bench:installTpcgen
 	scripts/bench SUITE=tpcds SF=1 MEMORY=4 ENGINES=gluten-go OUT=build/test-tpcds $(BENCH_ARGS)
 
-FUZZTIME ?= 10s
-fuzz: ## Run each Go fuzz target for FUZZTIME
+# A count of inputs: with a duration, Go 1.26 now and then reports its own deadline as a failure.
+FUZZTIME ?= 100000x
+fuzz: ## Run each Go fuzz target for FUZZTIME, such as 500000x or 1m
 	scripts/fuzz $(FUZZTIME)
 
 bench: bench-install ## Run the benchmark, as in: make bench SUITE=tpch SF=10
