@@ -44,6 +44,8 @@ func (f *Function[H]) Mix(hashes []H, column *vector.Vector, scratch []H) {
 		for row := range hashes {
 			hashes[row] = f.ofBytes(hashes[row], views[column.LeafRow(row)].Bytes())
 		}
+	case t.Kind.IsNested():
+		f.mixNested(hashes, column)
 	default:
 		for row := range hashes {
 			hashes[row] = f.value(hashes[row], leaf, column.LeafRow(row))
@@ -62,17 +64,10 @@ func (f *Function[H]) value(seed H, v *vector.Vector, row int) H {
 		return seed
 	case kind.HasViews():
 		return f.ofBytes(seed, vector.Values[vector.View](v)[row].Bytes())
+	case kind == vector.Struct:
+		return f.elements(seed, v, row, row+1)
 	case kind.IsNested():
-		from, to := row, row+1
-		if kind != vector.Struct {
-			from, to = int(v.Offsets[row]), int(v.Offsets[row+1])
-		}
-		for element := from; element < to; element++ {
-			for _, child := range v.Children {
-				seed = f.value(seed, child, element)
-			}
-		}
-		return seed
+		return f.elements(seed, v, int(v.Offsets[row]), int(v.Offsets[row+1]))
 	case kind == vector.Float32:
 		x := vector.Values[float32](v)[row]
 		return f.ofInt32(seed, canonical(float64(x), int32(math.Float32bits(x)), 0x7fc00000))
@@ -86,6 +81,16 @@ func (f *Function[H]) value(seed H, v *vector.Vector, row int) H {
 	default:
 		return f.ofInt32(seed, int32(vector.IntegerAt(v, row)))
 	}
+}
+
+// elements hashes some rows of a nested vector's children.
+func (f *Function[H]) elements(seed H, v *vector.Vector, from, to int) H {
+	for element := from; element < to; element++ {
+		for _, child := range v.Children {
+			seed = f.value(seed, child, element)
+		}
+	}
+	return seed
 }
 
 // bigInteger names each algorithm, because a call through a field would move its bytes to the heap.
