@@ -93,10 +93,12 @@ func (r *levelReader) readRows(first int64, n int) *vector.Vector {
 			r.slots[slots] = level != r.column.node.definition
 			slots += kernel.Bit(level >= r.column.slot.definition)
 		}
-		if slots > 0 {
+		if kernel.AnyTrue(r.slots[:slots]) {
 			nulls := r.extendNulls(slots)
 			copy(nulls, r.slots)
 			r.takeEach(nulls)
+		} else if slots > 0 {
+			r.take(slots, nil)
 		}
 	}
 	return r.finish(false)
