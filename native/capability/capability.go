@@ -81,7 +81,8 @@ func (k Kinds) String() string {
 // A Signature is one form of a function or an aggregate. A name may have several. The plugin never
 // matches one to strings of a collation other than the binary one, but in a Carried argument.
 type Signature struct {
-	// Name is that of the Catalyst class, or "Class.method" for a StaticInvoke.
+	// Name is that of the Catalyst class, or "Class.method" for a StaticInvoke. An Invoke is named so
+	// too: a constant object is no argument but has the Options, and any other target makes it "Invoke.method".
 	Name      string
 	Arguments []Kinds
 	// Variadic lets the last argument come any number of times, or not at all.
@@ -89,7 +90,8 @@ type Signature struct {
 	// Result, if not zero, limits the type of the result.
 	Result Kinds
 	// Options are accessors of the Catalyst class, whose values the plugin sends as text: "true", "ANSI", "3".
-	// An empty Option is left out.
+	// One may be a path, as "options.timeZone", or name a setting, as "conf:spark.sql.mapKeyDedupPolicy". A type
+	// comes as JSON. What is empty, or what this version of Spark lacks, is left out.
 	Options []string
 	// Defers says which rows the kernel leaves to Spark. It is empty only if there are none.
 	Defers string

@@ -22,6 +22,7 @@ type Call struct {
 	deferred []int32
 	jvm      *jvmCall
 	spare    *vector.Builder
+	state    any
 }
 
 // Arg returns an argument as a flat vector.
@@ -62,11 +63,25 @@ func Values[T any](c *Call, i int) []T { return vector.Values[T](c.Arg(i)) }
 func Results[T any](c *Call) []T { return vector.Start[T](c.Out, c.Len) }
 
 // Scratch returns an element per row, of unspecified value, valid until the kernel returns.
-func Scratch[T any](c *Call) []T {
+func Scratch[T any](c *Call) []T { return Buffer[T](c, c.Len) }
+
+// Buffer is Scratch for any number of elements, which must hold no pointers.
+func Buffer[T any](c *Call, n int) []T {
 	const cacheLine = 64
 	var element T
-	size := (c.Len*int(unsafe.Sizeof(element)) + cacheLine - 1) &^ (cacheLine - 1)
-	return memory.Cast[T](c.scope.scratch.Allocate(size))[:c.Len]
+	size := (n*int(unsafe.Sizeof(element)) + cacheLine - 1) &^ (cacheLine - 1)
+	return memory.Cast[T](c.scope.scratch.Allocate(size))[:n]
+}
+
+// Account returns the account that pays for a kernel's own memory.
+func (c *Call) Account() *memory.Account { return c.scope.env.Memory }
+
+// State returns what the kernel keeps from batch to batch in one task, such as a cache. It starts as T's zero value.
+func State[T any](c *Call) *T {
+	if c.state == nil {
+		c.state = new(T)
+	}
+	return c.state.(*T)
 }
 
 // Integers returns the values of an argument whose type IsInteger.

@@ -18,6 +18,7 @@ func Forms() []Function {
 		form("If", capability.Any, (*scope).caseWhen),
 		form("CaseWhen", capability.Any, (*scope).caseWhen),
 		form("Coalesce", capability.Any, (*scope).coalesce),
+		{Signature: capability.Signature{Name: "TryEval", Arguments: []capability.Kinds{capability.Carried}}, form: (*scope).try},
 	}
 }
 
@@ -72,6 +73,13 @@ func (s *scope) coalesce(sl *slot) *vector.Vector {
 		open = keep(rest, open, withFailed(settled, settled, v.Failures), false)
 	}
 	return merged.finish()
+}
+
+// try drops the failures of its argument, whose failed rows are null already.
+func (s *scope) try(sl *slot) *vector.Vector {
+	sl.result = *s.eval(sl.node.Args[0])
+	sl.result.Failures = nil
+	return &sl.result
 }
 
 // withFailed returns mask, in dst, with the failed rows set too.

@@ -18,7 +18,7 @@ type Function struct {
 }
 
 // A Kernel computes a function on all rows of a call, null or not. All tasks share it, so it keeps
-// nothing between calls.
+// nothing between calls but in State.
 type Kernel func(call *Call)
 
 // A NullRule says what a null argument does, and so which failed arguments Spark would have reached.

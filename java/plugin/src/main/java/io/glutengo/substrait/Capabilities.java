@@ -1,5 +1,6 @@
 package io.glutengo.substrait;
 
+import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -63,6 +64,10 @@ public final class Capabilities {
    * Returns an expression's name in the table. Others' classes keep their package, so match none.
    */
   static String nameOf(Expression call) {
+    if (call instanceof Invoke invoke) {
+      Class<?> owner = Catalyst.invoked(call).orElse(call).getClass();
+      return nameOf(owner) + "." + invoke.functionName();
+    }
     return call instanceof StaticInvoke invoke
         ? nameOf(invoke.staticObject()) + "." + invoke.functionName()
         : nameOf(call.getClass());

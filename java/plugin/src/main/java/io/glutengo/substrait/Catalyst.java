@@ -1,5 +1,8 @@
 package io.glutengo.substrait;
 
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
+import org.apache.spark.sql.types.ObjectType;
 import io.glutengo.plan.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +32,29 @@ final class Catalyst {
 
   static Expression withChildren(Expression parent, List<Expression> children) {
     return parent.withNewChildren(Scala.seq(children));
+  }
+
+  /** Returns the object that a call invokes, if that is a constant such as Spark's evaluators. */
+  static Optional<Object> invoked(Expression call) {
+    return call instanceof Invoke invoke
+            && invoke.targetObject() instanceof Literal target
+            && target.dataType() instanceof ObjectType
+        ? Optional.ofNullable(target.value())
+        : Optional.empty();
+  }
+
+  /** Returns the children that a kernel takes. */
+  static List<Expression> arguments(Expression call) {
+    List<Expression> children = children(call);
+    return invoked(call).isPresent() ? children.subList(1, children.size()) : children;
+  }
+
+  static Expression withArguments(Expression call, List<Expression> arguments) {
+    List<Expression> children = new ArrayList<>(arguments);
+    if (invoked(call).isPresent()) {
+      children.add(0, call.children().head());
+    }
+    return withChildren(call, children);
   }
 
   static Expression mapChildren(Expression parent, UnaryOperator<Expression> change) {

@@ -75,7 +75,7 @@ public final class ExpressionTranslator {
     Expression core = Catalyst.unwrap(expression);
     List<Expression> found = new ArrayList<>();
     if (!Catalyst.isColumn(core) && !Catalyst.becomesLiteral(core)) {
-      List<Expression> arguments = Catalyst.children(core);
+      List<Expression> arguments = Catalyst.arguments(core);
       if (kernelOf(core).isEmpty()) {
         found.add(core);
         arguments = new JvmSubtree(core).arguments();
@@ -197,7 +197,7 @@ public final class ExpressionTranslator {
     List<Expression> arguments;
     Optional<Signature> kernel = kernelOf(call);
     if (kernel.isPresent()) {
-      arguments = Catalyst.children(call);
+      arguments = Catalyst.arguments(call);
       out.setFunctionReference(anchor(kernel.get().name()))
           .addOptions(number(call, boundToChildren(call)))
           .addAllOptions(kernel.get().options(call));
@@ -219,13 +219,13 @@ public final class ExpressionTranslator {
   /** Constants stay in place, because many classes insist on them. */
   private static Expression boundToChildren(Expression call) {
     List<Expression> bound = new ArrayList<>();
-    for (Expression child : Catalyst.children(call)) {
+    for (Expression child : Catalyst.arguments(call)) {
       bound.add(
           child.foldable()
               ? child
               : new BoundReference(bound.size(), child.dataType(), child.nullable()));
     }
-    return Catalyst.withChildren(call, bound);
+    return Catalyst.withArguments(call, bound);
   }
 
   private FunctionOption number(Expression original, Expression bound) {

@@ -46,7 +46,8 @@ final class JvmSubtree {
   private static boolean hasEffects(Expression node) {
     return node instanceof UserDefinedExpression
         || node instanceof RaiseError
-        || node instanceof Invoke
+        || (node instanceof Invoke
+            && Catalyst.invoked(node).filter(o -> Capabilities.isCatalyst(o.getClass())).isEmpty())
         || !Capabilities.isCatalyst(
             node instanceof StaticInvoke invoke ? invoke.staticObject() : node.getClass());
   }

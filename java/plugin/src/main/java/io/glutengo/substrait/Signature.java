@@ -1,15 +1,11 @@
 package io.glutengo.substrait;
 
 import io.substrait.proto.FunctionOption;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
-import scala.Option;
 
 /** One line of the capability table: a form of a function that the engine computes. */
 record Signature(
@@ -55,7 +51,7 @@ record Signature(
   }
 
   boolean matches(Expression call) {
-    List<Expression> children = Catalyst.children(call);
+    List<Expression> children = Catalyst.arguments(call);
     int last = arguments.size() - 1;
     if (variadic ? children.size() < last : children.size() != arguments.size()) {
       return false;
@@ -72,31 +68,12 @@ record Signature(
   List<FunctionOption> options(Expression call) {
     List<FunctionOption> options = new ArrayList<>();
     for (String accessor : accessors) {
-      read(call, accessor)
-          // From Spark 4.1, numeric functions keep their settings in one object.
-          .or(() -> read(call, "evalContext").flatMap(context -> read(context, accessor)))
-          .ifPresent(value -> options.add(option(accessor, value)));
+      Accessors.read(call, accessor).ifPresent(value -> options.add(option(accessor, value)));
     }
     return options;
   }
 
   static FunctionOption option(String name, Object value) {
     return FunctionOption.newBuilder().setName(name).addPreference(value.toString()).build();
-  }
-
-  private static Optional<Object> read(Object owner, String accessor) {
-    return Arrays.stream(owner.getClass().getMethods())
-        .filter(method -> method.getName().equals(accessor) && method.getParameterCount() == 0)
-        .findFirst()
-        .map(method -> invoke(method, owner));
-  }
-
-  private static Object invoke(Method accessor, Object owner) {
-    try {
-      Object value = accessor.invoke(owner);
-      return value instanceof Option<?> option ? option.getOrElse(() -> null) : value;
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Cannot read " + accessor, e);
-    }
   }
 }

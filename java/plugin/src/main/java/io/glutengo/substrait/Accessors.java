@@ -1,0 +1,71 @@
+package io.glutengo.substrait;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import scala.Option;
+
+/** Reads what a kernel needs of an expression besides its arguments, by the table's names. */
+final class Accessors {
+  private static final String SETTING = "conf:";
+
+  private Accessors() {}
+
+  static Optional<String> read(Expression call, String name) {
+    if (name.startsWith(SETTING)) {
+      return setting(name.substring(SETTING.length()));
+    }
+    Object owner = Catalyst.invoked(call).orElse(call);
+    return path(owner, name)
+        // From Spark 4.1, numeric functions keep their settings in one object.
+        .or(() -> path(owner, "evalContext." + name))
+        .map(Accessors::text);
+  }
+
+  private static String text(Object value) {
+    if (value instanceof DataType type) {
+      return type.json();
+    }
+    return value.toString();
+  }
+
+  private static Optional<String> setting(String key) {
+    try {
+      return Optional.ofNullable(SQLConf.get().getConfString(key));
+    } catch (NoSuchElementException unknownToThisSpark) {
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<Object> path(Object root, String path) {
+    Optional<Object> value = Optional.of(root);
+    for (String step : path.split("\\.", -1)) {
+      value = value.map(owner -> member(owner, step));
+    }
+    return value;
+  }
+
+  private static Object member(Object owner, String name) {
+    Optional<Method> accessor =
+        Arrays.stream(owner.getClass().getMethods())
+            .filter(method -> method.getName().equals(name) && method.getParameterCount() == 0)
+            .findFirst();
+    try {
+      Object value = accessor.isPresent() ? accessor.get().invoke(owner) : field(owner, name);
+      return value instanceof Option<?> option ? option.getOrElse(() -> null) : value;
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot read " + name, e);
+    }
+  }
+
+  private static Object field(Object owner, String name) throws IllegalAccessException {
+    Field field = FieldUtils.getField(owner.getClass(), name, true);
+    return field == null ? null : field.get(owner);
+  }
+}
