@@ -2,6 +2,7 @@ package io.glutengo.substrait;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.NoSuchElementException;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import scala.Option;
 /** Reads what a kernel needs of an expression besides its arguments, by the table's names. */
 final class Accessors {
   private static final String SETTING = "conf:";
+  private static final String ZONE = "zone:";
 
   private Accessors() {}
 
@@ -22,6 +24,11 @@ final class Accessors {
       return setting(name.substring(SETTING.length()));
     }
     Object owner = Catalyst.invoked(call).orElse(call);
+    if (name.startsWith(ZONE)) {
+      return path(owner, name.substring(ZONE.length()))
+          .flatMap(ZoneOptions::named)
+          .map(ZoneOptions::text);
+    }
     return path(owner, name)
         // From Spark 4.1, numeric functions keep their settings in one object.
         .or(() -> path(owner, "evalContext." + name))
@@ -32,7 +39,7 @@ final class Accessors {
     if (value instanceof DataType type) {
       return type.json();
     }
-    return value.toString();
+    return value instanceof ZoneId zone ? ZoneOptions.text(zone) : value.toString();
   }
 
   private static Optional<String> setting(String key) {
