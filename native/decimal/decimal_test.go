@@ -112,7 +112,7 @@ func TestFromFloatRoundsPrintedDigits(t *testing.T) {
 	for range trials {
 		x, scale := float64(r.IntN(2e6)-1e6)/[]float64{1, 7, 1000, 200}[r.IntN(4)], r.IntN(22)-2
 		printed, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'e', -1, 64))
-		unscaled, decided := decimal.FromFloat(x, scale)
+		unscaled, decided := decimal.FromFloat(x, scale, decimal.HalfUp)
 		if !decided && 0 <= scale && scale <= 8 {
 			t.Fatalf("%v at scale %d is an ordinary case", x, scale)
 		}

@@ -6,15 +6,6 @@ import (
 	"github.com/gluten-go/gluten-go/native/kernel"
 )
 
-// Rounding says what becomes of digits that are dropped.
-type Rounding uint8
-
-// The roundings, named as in java.math.
-const (
-	Down Rounding = iota
-	HalfUp
-)
-
 // digitsPerWord is the exponent of the largest power of ten in a uint64.
 const digitsPerWord = 19
 
@@ -148,13 +139,6 @@ func (e *Exact) Value(precision int) (kernel.Int128, bool) {
 		value = value.Neg()
 	}
 	return value, true
-}
-
-// Rescale returns x * 10^digits, rounded half up, or zero and false if that has more than precision digits.
-func Rescale(x kernel.Int128, digits, precision int) (kernel.Int128, bool) {
-	exact := Of(x)
-	exact.Shift(digits, HalfUp)
-	return exact.Value(precision)
 }
 
 // ShiftedQuotient returns x * 10^digits / y, where y is not zero.

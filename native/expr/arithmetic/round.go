@@ -63,7 +63,7 @@ func roundFloats[T float](places, size int) expr.Kernel {
 		if math.IsNaN(float64(value)) || math.IsInf(float64(value), 0) {
 			return value, true
 		}
-		unscaled, decided := decimal.FromFloat(float64(value), places)
+		unscaled, decided := decimal.FromFloat(float64(value), places, decimal.HalfUp)
 		return T(decimal.ToFloat(unscaled, places, size)), decided
 	})
 }

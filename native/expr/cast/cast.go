@@ -123,7 +123,7 @@ func floatToInteger(c *expr.Call) {
 func floatToDecimal(c *expr.Call) {
 	out := expr.Scratch[kernel.Int128](c)
 	for row, value := range doubles(c) {
-		unscaled, decided := decimal.FromFloat(value, c.Type.Scale)
+		unscaled, decided := decimal.FromFloat(value, c.Type.Scale, decimal.HalfUp)
 		if out[row] = unscaled; !decided || !decimal.Fits(unscaled, c.Type.Precision) {
 			out[row] = kernel.Int128{}
 			c.Defer(row)
