@@ -13,7 +13,7 @@ import (
 func Functions() []expr.Function {
 	return []expr.Function{
 		expr.Define("GetStructField", bindField, capability.Struct).Reading("ordinal").Cheap(),
-		expr.Define("CreateNamedStruct", expr.Always(createStruct), capability.Any).Repeating().WithNulls(expr.KernelSeesNulls),
+		expr.Define("CreateNamedStruct", expr.Always(createStruct), capability.Carried).Repeating().WithNulls(expr.KernelSeesNulls),
 		expr.Define("CreateArray", expr.Always(createArray), capability.Any).Repeating().WithNulls(expr.KernelSeesNulls),
 		expr.Define("GetArrayStructFields", bindArrayFields, 1<<vector.Array).Reading("ordinal"),
 		expr.Define("GetArrayItem", bindItem(0), 1<<vector.Array, capability.Int32).Reading("failOnError").

@@ -9,7 +9,12 @@ import org.apache.spark.sql.types.DataType;
 
 /** One line of the capability table: a form of a function that the engine computes. */
 record Signature(
-    String name, List<Kinds> arguments, boolean variadic, Kinds result, List<String> accessors) {
+    String name,
+    List<Kinds> arguments,
+    boolean variadic,
+    Kinds result,
+    List<String> accessors,
+    String defers) {
 
   /** The types that an argument or a result may have. */
   record Kinds(Set<String> names, boolean onlyLiterals) {
@@ -43,7 +48,8 @@ record Signature(
         arguments.stream().map(Kinds::parse).toList(),
         variadic,
         Kinds.parse(fields[3]),
-        words(fields[4]));
+        words(fields[4]),
+        fields[5]);
   }
 
   private static List<String> words(String text) {

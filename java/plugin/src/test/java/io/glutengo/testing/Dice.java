@@ -17,6 +17,10 @@ public final class Dice {
     return random.nextInt(least, most + 1);
   }
 
+  public long below(long bound) {
+    return random.nextLong(bound);
+  }
+
   public boolean oneIn(int n) {
     return random.nextInt(n) == 0;
   }

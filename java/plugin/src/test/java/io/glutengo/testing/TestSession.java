@@ -1,5 +1,7 @@
 package io.glutengo.testing;
 
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -19,7 +21,7 @@ import org.apache.spark.sql.internal.SQLConf;
  * A fresh session, database and scratch directory, on the one SparkContext that all tests share.
  */
 public final class TestSession implements AutoCloseable {
-  static final Map<String, String> PLUGIN_OFF = Map.of("spark.gluten.enabled", "false");
+  public static final Map<String, String> PLUGIN_OFF = Map.of("spark.gluten.enabled", "false");
 
   private static final AtomicInteger DATABASES = new AtomicInteger();
   private static final SparkSession ROOT = start();
@@ -85,6 +87,14 @@ public final class TestSession implements AutoCloseable {
 
   public Dataset<Row> sql(String statement) {
     return spark.sql(statement.replace("${DIR}", directory.toString()));
+  }
+
+  /** Gives SQL a function of one argument that stands for any Catalyst expression. */
+  public void define(String name, UnaryOperator<Expression> build) {
+    spark
+        .sessionState()
+        .functionRegistry()
+        .createOrReplaceTempFunction(name, arguments -> build.apply(arguments.head()), "internal");
   }
 
   /** Resolves a query. Spark runs a statement that turns out to be a command. */
