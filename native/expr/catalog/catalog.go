@@ -19,9 +19,9 @@ import (
 var functions = slices.Concat(
 	expr.Forms(),
 	arithmetic.Functions(),
+	dates.Functions(),
 	cast.Functions(),
 	compare.Functions(),
-	dates.Functions(),
 	hashes.Functions(),
 	nested.Functions(),
 	text.Functions(),

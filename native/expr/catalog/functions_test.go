@@ -138,14 +138,15 @@ func TestCasts(t *testing.T) {
 	function("Cast", dec(12, 8), text).Check(t, row{-150_000_000, "-1.50000000"}, row{100, "0.00000100"}, row{99, deferred})
 	function("Cast", long, text).Check(t, row{math.MinInt64, "-9223372036854775808"})
 	function("Cast", text, integer).Check(t, row{"-012", -12}, row{"+1", 1}, row{" 1", deferred}, row{"", deferred}, row{"2147483648", deferred})
-	function("Cast", text, date).Check(t, row{"1972-02-29", 789}, row{"1971-02-29", deferred}, row{"1972-2-29", deferred})
-	function("Cast", date, text).Check(t, row{-1, "1969-12-31"}, row{-200_000, deferred})
 }
 
 func TestDates(t *testing.T) {
 	function("Year", date, integer).Check(t, row{-1, 1969}, row{0, 1970})
 	function("Quarter", date, integer).Check(t, row{89, 1}, row{90, 2})
-	function("DateSub", date, tiny, date).Check(t, row{0, -3, 3}, row{math.MinInt32, 1, deferred})
+	function("DateSub", date, tiny, date).Check(t, row{0, -3, 3}, row{math.MinInt32, 1, math.MaxInt32})
+	function("Cast", text, date).Check(t, row{"1972-2-29", 789}, row{"1971-02-29", nil})
+	withOption(function("Cast", text, date), "evalMode", "ANSI").Check(t, row{"1971-02-29", deferred})
+	function("Cast", date, text).Check(t, row{-1, "1969-12-31"}, row{math.MinInt32, "-5877641-06-23"})
 }
 
 func TestStrings(t *testing.T) {

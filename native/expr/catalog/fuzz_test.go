@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	"github.com/gluten-go/gluten-go/native/exec/exectest"
@@ -49,20 +48,6 @@ func FuzzLike(f *testing.F) {
 		})
 		want := regexp.MustCompile("(?s)^" + translated + "$").MatchString(value)
 		if got != want && (got != any(deferred) || utf8.ValidString(value)) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
-	})
-}
-
-func FuzzCastToDate(f *testing.F) {
-	f.Add("2024-02-29")
-	f.Add("1900-02-29")
-	f.Fuzz(func(t *testing.T, value string) {
-		var want any = deferred
-		if parsed, err := time.Parse(time.DateOnly, value); err == nil {
-			want = parsed.Unix() / 86_400
-		}
-		if got := outcomeOn(t, "Cast", date, value); got != want {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

@@ -1,44 +1,105 @@
-// Package dates owns the functions of dates. It imports expr and datetime.
+// Package dates owns the functions and casts of dates, timestamps and intervals. It imports expr, datetime and decimal.
 package dates
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gluten-go/gluten-go/native/capability"
 	"github.com/gluten-go/gluten-go/native/datetime"
 	"github.com/gluten-go/gluten-go/native/expr"
+	"github.com/gluten-go/gluten-go/native/vector"
+)
+
+// The options that give the session's zone and its choice of parsers.
+const (
+	ZoneOption   = "zone:timeZoneId"
+	PolicyOption = "conf:spark.sql.legacy.timeParserPolicy"
+)
+
+const (
+	date, integer, long, decimals = capability.Date, capability.Int32, capability.Int64, capability.Decimal
+	text, literalText             = capability.String, capability.String | capability.Literal
+
+	stamp     capability.Kinds = 1 << vector.Timestamp
+	local     capability.Kinds = 1 << vector.TimestampNTZ
+	yearMonth capability.Kinds = 1 << vector.YearMonth
+	dayTime   capability.Kinds = 1 << vector.DayTime
+	stamps                     = stamp | local
+
+	overflows = "overflows"
 )
 
 // Functions returns the family.
 func Functions() []expr.Function {
-	const date, days = capability.Date, capability.Integers &^ capability.Int64
-	return []expr.Function{
-		expr.Define("Year", bindField(func(year, _, _ int32) int32 { return year }), date),
-		expr.Define("Quarter", bindField(func(_, month, _ int32) int32 { return (month + 2) / 3 }), date),
-		expr.Define("Month", bindField(func(_, month, _ int32) int32 { return month }), date),
-		expr.Define("DayOfMonth", bindField(func(_, _, day int32) int32 { return day }), date),
-		expr.Define("DateAdd", bindOffset(1), date, days).Deferring("overflows"),
-		expr.Define("DateSub", bindOffset(-1), date, days).Deferring("overflows"),
-		expr.Define("DateDiff", bindOffset(-1), date, date).Deferring("overflows"),
+	return slices.Concat(fields(), truncations(), shifts(), differences(), constructors(), zoneChanges(), patterns(), intervals(), casts())
+}
+
+// inSessionZone binds a function of the session's zone.
+func inSessionZone(bind func(*expr.Site, *datetime.Zone) expr.Kernel) func(*expr.Site) expr.Kernel {
+	return func(site *expr.Site) expr.Kernel {
+		if zone := datetime.ZoneOf(site.Options[ZoneOption]); zone != nil {
+			return bind(site, zone)
+		}
+		return nil
 	}
 }
 
-func bindField(field func(year, month, day int32) int32) func(*expr.Site) expr.Kernel {
-	return expr.Always(func(c *expr.Call) {
-		out := expr.Results[int32](c)
-		for row, days := range expr.Values[int32](c, 0) {
-			out[row] = field(datetime.Civil(days))
+// inZone is inSessionZone, but takes UTC if the argument at a position has no zone.
+func inZone(position int, bind func(*expr.Site, *datetime.Zone) expr.Kernel) func(*expr.Site) expr.Kernel {
+	return func(site *expr.Site) expr.Kernel {
+		if site.Args[position].Type.Kind == vector.TimestampNTZ {
+			return bind(site, datetime.UTC)
 		}
-	})
+		return inSessionZone(bind)(site)
+	}
 }
 
-// bindOffset binds the first argument plus sign times the second, in days.
-func bindOffset(sign int64) func(*expr.Site) expr.Kernel {
-	return expr.Always(func(c *expr.Call) {
-		offsets, out := expr.Integers(c, 1), expr.Results[int32](c)
-		for row, days := range expr.Values[int32](c, 0) {
-			sum := int64(days) + sign*offsets[row]
-			if out[row] = int32(sum); sum != int64(out[row]) {
-				c.Defer(row)
-			}
-		}
-	})
+// policy returns LEGACY, CORRECTED or EXCEPTION.
+func policy(site *expr.Site) string {
+	return strings.ToUpper(strings.TrimSpace(site.Options[PolicyOption]))
+}
+
+func failsOnError(site *expr.Site) bool { return site.Options["failOnError"] != "false" }
+
+// keyword returns a literal argument in capitals. Nothing is known of one that is null or not ASCII.
+func keyword(arg *expr.Node) (word string, known bool) {
+	word, known = arg.Value.(string)
+	return strings.ToUpper(word), known && !strings.ContainsFunc(word, func(r rune) bool { return r > '~' })
+}
+
+// reject is for a row that Spark makes null unless it fails.
+func reject(c *expr.Call, row int, fails bool) {
+	if fails {
+		c.Defer(row)
+	} else {
+		c.SetNull(row)
+	}
+}
+
+func allNull(c *expr.Call) { c.Out.AppendNulls(c.Len) }
+
+// retype is the kernel of a function that changes only the type.
+func retype(c *expr.Call) { c.Return(c.Arg(0)) }
+
+// each is inlined, and with it a function literal.
+func each[A, R any](out []R, in []A, compute func(A) R) {
+	for row, value := range in[:len(out)] {
+		out[row] = compute(value)
+	}
+}
+
+// total returns the Bind of a function that decides every value.
+func total[A, R any](compute func(A) R) func(*expr.Site) expr.Kernel {
+	return expr.Always(func(c *expr.Call) { each(expr.Results[R](c), expr.Values[A](c, 0), compute) })
+}
+
+// localSeconds returns the local times of an argument, in seconds.
+func localSeconds(c *expr.Call, position int, zone *datetime.Zone) []int64 {
+	out := expr.Scratch[int64](c)
+	for row, micros := range expr.Values[int64](c, position) {
+		seconds, _ := datetime.Seconds(micros)
+		out[row] = seconds + zone.Offset(seconds)
+	}
+	return out
 }

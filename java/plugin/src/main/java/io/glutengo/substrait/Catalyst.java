@@ -20,7 +20,9 @@ import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
+import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.unsafe.types.CalendarInterval;
 
 /** Walks Catalyst's expression trees and reduces them to what the engine has words for. */
 final class Catalyst {
@@ -46,6 +48,9 @@ final class Catalyst {
   /** Returns the children that a kernel takes. */
   static List<Expression> arguments(Expression call) {
     List<Expression> children = children(call);
+    if (addsCalendarLiteral(call)) {
+      return children.subList(0, 1);
+    }
     return invoked(call).isPresent() ? children.subList(1, children.size()) : children;
   }
 
@@ -53,8 +58,18 @@ final class Catalyst {
     List<Expression> children = new ArrayList<>(arguments);
     if (invoked(call).isPresent()) {
       children.add(0, call.children().head());
+    } else if (addsCalendarLiteral(call)) {
+      children.add(call.children().last());
     }
     return withChildren(call, children);
+  }
+
+  /** The engine has no type for a calendar interval, so kernels read such a literal as options. */
+  private static boolean addsCalendarLiteral(Expression call) {
+    return call instanceof TimeZoneAwareExpression
+        && call.children().size() == 2
+        && call.children().last() instanceof Literal interval
+        && interval.value() instanceof CalendarInterval;
   }
 
   static Expression mapChildren(Expression parent, UnaryOperator<Expression> change) {

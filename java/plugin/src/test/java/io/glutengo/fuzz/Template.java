@@ -61,7 +61,7 @@ record Template(String result, String text, int errors, boolean hasKernel) {
           of("INT", "length({STRING})"),
           of("INT", "year({DATE})"),
           of("INT", "month({DATE})"),
-          of("INT", "hour({TIMESTAMP})").onJvm(),
+          of("INT", "hour({TIMESTAMP})"),
           of("FLOAT", "({FLOAT} + {FLOAT})"),
           of("FLOAT", "({FLOAT} * {FLOAT})"),
           of("FLOAT", "({FLOAT} / {FLOAT})").failing(1),
@@ -81,7 +81,7 @@ record Template(String result, String text, int errors, boolean hasKernel) {
           of("DECIMAL", "({STRUCT}).n").onJvm(),
           of("ARRAY", "array(hash({T}), length({STRING}))").onJvm(),
           of("DATE", "date_add({DATE}, 31)"),
-          of("DATE", "CAST({TIMESTAMP} AS DATE)").onJvm());
+          of("DATE", "CAST({TIMESTAMP} AS DATE)"));
 
   /** Sums take small numbers, and extremes no negative zero, so that no result depends on order. */
   static final List<Template> AGGREGATES =
