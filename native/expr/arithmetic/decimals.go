@@ -182,11 +182,11 @@ func BindRescale(shift func(*expr.Site) int) func(*expr.Site) expr.Kernel {
 	return func(site *expr.Site) expr.Kernel {
 		digits, precision := shift(site), site.Type.Precision
 		// Rounding can add a digit.
-		site.NeverDefers = precisionOf(site.Args[0].Type)+digits+kernel.Bit(digits < 0) <= precision || ModeOf(site) != ANSI
+		site.NeverDefers = precisionOf(site.Args[0].Type)+digits+kernel.Bit(digits < 0) <= precision
 		return func(c *expr.Call) {
 			values, bits, fits := shiftedNarrow(c, 0, digits)
 			if !fits || bits >= decimal.BitsOfPower(precision) {
-				rescaleEach(c, digits)
+				eachDecimal(c, func(value kernel.Int128) (kernel.Int128, bool) { return decimal.Rescale(value, digits, precision) })
 			} else if v := c.Arg(0); digits == 0 && v.Width == 8 {
 				c.Return(v)
 			} else {
@@ -203,14 +203,15 @@ func precisionOf(t *vector.Type) int {
 	return [...]int{1: 3, 2: 5, 4: 10, 8: 19}[t.Kind.Width()]
 }
 
-func rescaleEach(c *expr.Call, digits int) {
-	out, overflowed := expr.Scratch[kernel.Int128](c), expr.Scratch[bool](c)
+func eachDecimal(c *expr.Call, compute func(kernel.Int128) (kernel.Int128, bool)) {
+	out := expr.Scratch[kernel.Int128](c)
 	for row, value := range expr.WideDecimals(c, 0) {
-		rescaled, fits := decimal.Rescale(value, digits, c.Type.Precision)
-		out[row], overflowed[row] = rescaled, !fits
+		var fits bool
+		if out[row], fits = compute(value); !fits {
+			c.Defer(row)
+		}
 	}
 	expr.SetDecimals(c, out)
-	ModeOf(c.Site).RejectAll(c, overflowed)
 }
 
 // bindCheckedSum binds a function of a decimal sum, where null means that the sum overflowed.
