@@ -90,12 +90,7 @@ func bindTimestampToText(_ *expr.Site, zone *datetime.Zone) expr.Kernel {
 }
 
 func bindTimestampToDate(_ *expr.Site, zone *datetime.Zone) expr.Kernel {
-	return func(c *expr.Call) {
-		each(expr.Results[int32](c), localSeconds(c, 0, zone), func(local int64) int32 {
-			days, _ := datetime.SplitDay(local)
-			return days
-		})
-	}
+	return func(c *expr.Call) { localDates(expr.Results[int32](c), c, 0, zone) }
 }
 
 func floatSeconds(micros int64) float64 { return float64(micros) / datetime.MicrosPerSecond }

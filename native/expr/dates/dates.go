@@ -103,3 +103,11 @@ func localSeconds(c *expr.Call, position int, zone *datetime.Zone) []int64 {
 	}
 	return out
 }
+
+// localDates fills out with the dates that the zone has at an argument's timestamps.
+func localDates(out []int32, c *expr.Call, position int, zone *datetime.Zone) []int32 {
+	for row, local := range localSeconds(c, position, zone) {
+		out[row], _ = datetime.SplitDay(local)
+	}
+	return out
+}

@@ -3,18 +3,16 @@ package dates
 import (
 	"github.com/gluten-go/gluten-go/native/datetime"
 	"github.com/gluten-go/gluten-go/native/expr"
+	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
 func fields() []expr.Function {
-	ofDate := func(name string, field func(days int32) int32) expr.Function {
-		return expr.Define(name, total(field), date)
-	}
 	ofClock := func(name string, bind func(*expr.Site, *datetime.Zone) expr.Kernel) expr.Function {
 		return expr.Define(name, inZone(0, bind), stamps).Reading(ZoneOption)
 	}
 	return []expr.Function{
-		expr.Define("Year", expr.Always(years), date),
+		ofDate("Year", datetime.Year),
 		ofDate("Quarter", func(days int32) int32 { return (month(days) + 2) / 3 }),
 		ofDate("Month", month),
 		ofDate("DayOfMonth", dayOfMonth),
@@ -40,13 +38,6 @@ func fields() []expr.Function {
 	}
 }
 
-func years(c *expr.Call) {
-	out := expr.Results[int32](c)
-	for row, days := range expr.Values[int32](c, 0) {
-		out[row] = datetime.Year(days)
-	}
-}
-
 func month(days int32) int32 {
 	_, month, _ := datetime.Civil(days)
 	return month
@@ -62,7 +53,10 @@ func bindName(names []string, index func(days int32) int32) func(*expr.Site) exp
 	for i, name := range names {
 		views[i] = vector.CopyView(nil, []byte(name[:3]))
 	}
-	return total(func(days int32) vector.View { return views[index(days)] })
+	indices := tabulate(index)
+	return expr.Always(func(c *expr.Call) {
+		kernel.Gather(expr.Results[vector.View](c), views, indices.apply(expr.Scratch[int32](c), expr.Values[int32](c, 0)))
+	})
 }
 
 func secondOfDay(local int64) uint32 {

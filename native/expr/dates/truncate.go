@@ -11,45 +11,41 @@ func truncations() []expr.Function {
 	return []expr.Function{
 		expr.Define("TruncDate", bindTruncDate, date, literalText).Deferring(overflows),
 		expr.Define("TruncTimestamp", inZone(1, bindTruncTimestamp), literalText, stamp).Reading(ZoneOption).Deferring(overflows),
-		expr.Define("LastDay", total(lastDay), date),
+		ofDate("LastDay", lastDay),
 		expr.Define("NextDay", bindNextDay, date, literalText).Reading("failOnError"),
 	}
 }
 
-// startOf returns the function that gives the first day of a period, or nil if the word names none.
-func startOf(period string) func(days int32) int32 {
-	switch period {
-	case "WEEK":
-		return func(days int32) int32 { return nextDay(days-7, 0) }
-	case "MON", "MONTH", "MM":
-		return func(days int32) int32 { return days - dayOfMonth(days) + 1 }
-	case "QUARTER":
-		return func(days int32) int32 {
-			year, month, _ := datetime.Civil(days)
-			return datetime.Days(year, month-(month-1)%3, 1)
-		}
-	case "YEAR", "YYYY", "YY":
-		return func(days int32) int32 { return days - datetime.DayOfYear(days) + 1 }
-	default:
-		return nil
+var (
+	weekStart    = tabulate(func(days int32) int32 { return nextDay(days-7, 0) })
+	monthStart   = tabulate(func(days int32) int32 { return days - dayOfMonth(days) + 1 })
+	yearStart    = tabulate(func(days int32) int32 { return days - datetime.DayOfYear(days) + 1 })
+	quarterStart = tabulate(func(days int32) int32 {
+		year, month, _ := datetime.Civil(days)
+		return datetime.Days(year, month-(month-1)%3, 1)
+	})
+	periodStarts = map[string]*dateFunction{
+		"WEEK": weekStart, "MON": monthStart, "MONTH": monthStart, "MM": monthStart,
+		"QUARTER": quarterStart, "YEAR": yearStart, "YYYY": yearStart, "YY": yearStart,
 	}
-}
+)
 
 func bindTruncDate(site *expr.Site) expr.Kernel {
 	period, known := keyword(site.Args[1])
-	start := startOf(period)
+	start := periodStarts[period]
 	// Spark lets the other periods wrap around.
-	checked := period == "QUARTER"
-	switch site.NeverDefers = !checked; {
+	switch site.NeverDefers = start != quarterStart; {
 	case !known:
 		return nil
 	case start == nil:
 		return allNull
+	case start != quarterStart:
+		return start.kernel
 	}
 	return func(c *expr.Call) {
-		out := expr.Results[int32](c)
-		for row, days := range expr.Values[int32](c, 0) {
-			if out[row] = start(days); checked && out[row] > days {
+		dates := expr.Values[int32](c, 0)
+		for row, first := range start.apply(expr.Results[int32](c), dates) {
+			if first > dates[row] {
 				c.Defer(row)
 			}
 		}
@@ -69,7 +65,7 @@ func bindTruncTimestamp(site *expr.Site, zone *datetime.Zone) expr.Kernel {
 	case "DAY", "DD":
 		return truncateClock(zone, datetime.SecondsPerDay)
 	}
-	if start := startOf(period); start != nil {
+	if start := periodStarts[period]; start != nil {
 		return truncateCalendar(zone, start)
 	}
 	site.NeverDefers = true
@@ -100,15 +96,10 @@ func truncateClock(zone *datetime.Zone, unitSeconds uint32) expr.Kernel {
 	}
 }
 
-func truncateCalendar(zone *datetime.Zone, start func(days int32) int32) expr.Kernel {
+func truncateCalendar(zone *datetime.Zone, start *dateFunction) expr.Kernel {
 	return func(c *expr.Call) {
-		// Short passes let the processor overlap rows.
-		dates, out := expr.Scratch[int32](c), expr.Results[int64](c)
-		each(dates, localSeconds(c, 1, zone), func(local int64) int32 {
-			days, _ := datetime.SplitDay(local)
-			return start(days)
-		})
-		for row, days := range dates {
+		dates, out := localDates(expr.Scratch[int32](c), c, 1, zone), expr.Results[int64](c)
+		for row, days := range start.apply(dates, dates) {
 			var ok bool
 			if out[row], ok = zone.Midnight(days); !ok {
 				c.Defer(row)
@@ -128,14 +119,18 @@ func nextDay(days, weekday int32) int32 {
 	return days + 1 + (((weekday+7-thursday)%7-1-days)%7+7)%7
 }
 
+var nextDays = func() (functions [7]*dateFunction) {
+	for weekday := range int32(7) {
+		functions[weekday] = tabulate(func(days int32) int32 { return nextDay(days, weekday) })
+	}
+	return functions
+}()
+
 func bindNextDay(site *expr.Site) expr.Kernel {
 	word, known := keyword(site.Args[1])
 	for weekday, name := range datetime.DayNames {
 		if known && (len(word) == 2 || len(word) == 3 || len(word) == len(name)) && strings.EqualFold(word, name[:len(word)]) {
-			return func(c *expr.Call) {
-				wanted := int32(weekday)
-				each(expr.Results[int32](c), expr.Values[int32](c, 0), func(days int32) int32 { return nextDay(days, wanted) })
-			}
+			return nextDays[weekday].kernel
 		}
 	}
 	if !known || failsOnError(site) {
