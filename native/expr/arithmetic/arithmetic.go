@@ -35,8 +35,8 @@ func Functions() []expr.Function {
 		division("IntegralDivide", expr.Always(divideIntegers), capability.Int64),
 		division("Remainder", bindRemainder(false), binaryNumbers),
 		division("Pmod", bindRemainder(true), binaryNumbers),
-		expr.Define("UnaryMinus", bindSignChange(false), signedQuantity|decimals).Deferring(overflows),
-		expr.Define("Abs", bindSignChange(true), signedQuantity|decimals).Deferring(overflows),
+		expr.Define("UnaryMinus", bindSignChange(false), signedQuantity|decimals).Deferring(inexactSigns),
+		expr.Define("Abs", bindSignChange(true), signedQuantity|decimals).Deferring(inexactSigns),
 		expr.Define("Sqrt", expr.Always(squareRoot), capability.Float64),
 		expr.Define("NormalizeNaNAndZero", bindNormalize, capability.Floats),
 		expr.Define("Round", bindRound, capability.Numbers, places).
@@ -157,7 +157,7 @@ func wrapped[T integer](op operator, a, b, result T) bool {
 func bindSignChange(onlyNegative bool) func(*expr.Site) expr.Kernel {
 	return func(site *expr.Site) expr.Kernel {
 		kind := site.Type.Kind
-		site.NeverDefers = kind.IsFloat() || kind == vector.Decimal
+		site.NeverDefers = kind.IsFloat() || kind == vector.Decimal && site.Type.Precision <= negatedDigits
 		switch kind {
 		case vector.Float32:
 			return changeFloatSigns[float32](onlyNegative)

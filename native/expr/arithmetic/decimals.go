@@ -154,16 +154,36 @@ func decimalRemainder(positive bool) expr.Kernel {
 	}
 }
 
+// On Scala 2.13, Spark rounds a decimal to 34 digits as it negates it.
+const (
+	negatedDigits = 34
+	inexactSigns  = "overflows, and decimals of more than 34 digits"
+)
+
 func changeDecimalSigns(onlyNegative bool) expr.Kernel {
 	return func(c *expr.Call) {
 		out := expr.Scratch[kernel.Int128](c)
 		for row, value := range expr.WideDecimals(c, 0) {
-			if out[row] = value; value.Hi < 0 || !onlyNegative {
-				out[row] = value.Neg()
+			if out[row] = value; value.Hi >= 0 && onlyNegative {
+				continue
+			}
+			if out[row] = value.Neg(); !value.IsInt64() && mayRoundWhenNegated(value) {
+				c.Defer(row)
 			}
 		}
 		expr.SetDecimals(c, out)
 	}
+}
+
+func mayRoundWhenNegated(value kernel.Int128) bool {
+	exact := decimal.Of(value)
+	if _, fits := exact.Value(negatedDigits); fits {
+		return false
+	}
+	exact.Shift(negatedDigits-decimal.MaxPrecision, decimal.HalfUp)
+	exact.Shift(decimal.MaxPrecision-negatedDigits, decimal.HalfUp)
+	rounded, _ := exact.Value(decimal.MaxPrecision)
+	return rounded != value
 }
 
 func unscaledValue(c *expr.Call) {
