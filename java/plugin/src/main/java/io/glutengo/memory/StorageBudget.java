@@ -8,9 +8,12 @@ import org.apache.spark.memory.MemoryMode;
 import org.apache.spark.storage.BlockId;
 import org.apache.spark.storage.BroadcastBlockId;
 
-/** The storage memory of an executor's broadcast tables. */
+/**
+ * Storage memory, for an executor's broadcast tables or its read-ahead. Unlike execution memory, it
+ * is granted or refused at once.
+ */
 public final class StorageBudget implements Budget {
-  private static final BlockId TABLES = new BroadcastBlockId(-1, "gluten_go_tables");
+  private static final BlockId BLOCK = new BroadcastBlockId(-1, "gluten_go");
 
   private final MemoryManager manager;
   private final MemoryMode mode;
@@ -23,9 +26,9 @@ public final class StorageBudget implements Budget {
    */
   private final long protectedRegion;
 
-  public StorageBudget(SparkEnv env, LongSupplier evictIdleTables) {
+  public StorageBudget(SparkEnv env, MemoryMode mode, LongSupplier evictIdleTables) {
     this.manager = env.memoryManager();
-    this.mode = manager.tungstenMemoryMode();
+    this.mode = mode;
     this.evictIdleTables = evictIdleTables;
     double fraction = env.conf().getDouble("spark.memory.storageFraction", 0.5);
     this.protectedRegion = (long) (poolSize() * fraction);
@@ -62,7 +65,7 @@ public final class StorageBudget implements Budget {
     try {
       granted =
           held.addAndGet(bytes) <= protectedRegion
-              && manager.acquireStorageMemory(TABLES, bytes, mode);
+              && manager.acquireStorageMemory(BLOCK, bytes, mode);
       return granted;
     } finally {
       if (!granted) {

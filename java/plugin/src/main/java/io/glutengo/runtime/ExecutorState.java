@@ -1,5 +1,6 @@
 package io.glutengo.runtime;
 
+import org.apache.spark.memory.MemoryMode;
 import io.glutengo.memory.StorageBudget;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -12,7 +13,7 @@ import org.slf4j.LoggerFactory;
  * What the tasks of one executor share, and the thread that watches over them: it passes on
  * cancellations, and gives back broadcast tables and pages that have gone idle.
  */
-final class ExecutorState {
+public final class ExecutorState {
   private static final long PERIOD_MILLIS = 100;
   private static final long SHORTEST_PERIOD_MILLIS = 10;
 
@@ -30,13 +31,17 @@ final class ExecutorState {
 
   final StorageBudget storage;
 
+  private final StorageBudget heapStorage;
   private final SparkEnv env;
   private final ScheduledExecutorService watcher;
   private volatile long lastBusyNanos = System.nanoTime();
 
   private ExecutorState(SparkEnv env) {
     this.env = env;
-    storage = new StorageBudget(env, ExecutorState::evictIdleTables);
+    MemoryMode mode = env.memoryManager().tungstenMemoryMode();
+    storage = new StorageBudget(env, mode, ExecutorState::evictIdleTables);
+    heapStorage =
+        mode == MemoryMode.ON_HEAP ? storage : new StorageBudget(env, MemoryMode.ON_HEAP, () -> 0);
     watcher = Executors.newSingleThreadScheduledExecutor(ExecutorState::newWatcherThread);
   }
 
@@ -49,6 +54,11 @@ final class ExecutorState {
     }
     current.lastBusyNanos = System.nanoTime();
     return current;
+  }
+
+  /** Returns this executor's budget for buffers that must be on the JVM's heap. */
+  public static StorageBudget heapStorage() {
+    return forTask(SparkEnv.get()).heapStorage;
   }
 
   static long evictIdleTables() {

@@ -1,5 +1,8 @@
 package io.glutengo.scan;
 
+import io.glutengo.memory.Budget;
+import io.glutengo.runtime.ExecutorState;
+import java.util.concurrent.FutureTask;
 import io.glutengo.plan.Scala;
 import io.glutengo.runtime.FileSource;
 import java.io.IOException;
@@ -19,7 +22,8 @@ import org.apache.spark.util.ThreadUtils;
 
 /**
  * Reads files through Hadoop. Like Spark, it holds the wanted bytes of one row group on the heap;
- * unlike Spark, it lets the task start on them before the last has arrived.
+ * unlike Spark, it reserves them, and lets the task start before the last has arrived. What is
+ * refused is read when it is needed.
  */
 final class HadoopFiles implements FileSource {
   /** Ranges this close are read as one, because a request costs more than the bytes between. */
@@ -47,6 +51,7 @@ final class HadoopFiles implements FileSource {
             "gluten-go-read-ahead", 4 * Runtime.getRuntime().availableProcessors(), 60);
 
     private final FSDataInputStream stream;
+    private final Budget budget = ExecutorState.heapStorage();
     private final NavigableMap<Long, Request> requests = new TreeMap<>();
 
     ReadAheadFile(FSDataInputStream stream) {
@@ -71,8 +76,12 @@ final class HadoopFiles implements FileSource {
     }
 
     private void request(UserGroupInformation user, long position, int length) {
-      PrivilegedExceptionAction<byte[]> read = () -> readNow(position, length);
-      requests.put(position, new Request(length, THREADS.submit(() -> user.doAs(read))));
+      if (!requests.containsKey(position) && budget.reserve(length) > 0) {
+        PrivilegedExceptionAction<byte[]> read = () -> readNow(position, length);
+        var bytes = new FutureTask<>(() -> user.doAs(read));
+        requests.put(position, new Request(length, bytes));
+        THREADS.execute(bytes);
+      }
     }
 
     private byte[] readNow(long position, int length) throws IOException {
@@ -110,7 +119,10 @@ final class HadoopFiles implements FileSource {
 
     // An interrupt could close the stream, or a connection that other tasks share.
     private void cancelRequests() {
-      requests.values().forEach(request -> request.bytes.cancel(false));
+      for (Request request : requests.values()) {
+        request.bytes.cancel(false);
+        budget.release(request.length);
+      }
       requests.clear();
     }
 

@@ -1,5 +1,9 @@
 package io.glutengo.scan;
 
+import io.glutengo.memory.StorageBudget;
+import io.glutengo.runtime.ExecutorState;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -102,18 +106,42 @@ class ScanTest {
     assertTrue(names.contains("FilterExecTransformer"), names.toString());
   }
 
+  private Dataset<Row> remoteNumbers() {
+    numbers();
+    return session
+        .spark()
+        .read()
+        .option("fs.other.impl", OtherFileSystem.class.getName())
+        .option("fs.other.impl.disable.cache", true)
+        .parquet("other://" + data);
+  }
+
   @Test
   void readsThroughHadoop() {
-    numbers();
-    Dataset<Row> remote =
-        session
-            .spark()
-            .read()
-            .option("fs.other.impl", OtherFileSystem.class.getName())
-            .option("fs.other.impl.disable.cache", true)
-            .parquet("other://" + data);
+    Dataset<Row> remote = remoteNumbers();
     check(remote);
     assertTrue(skippedRows(remote.where("id IN (5, 1700, 19000)")) >= ROWS - 1500);
+  }
+
+  @Test
+  void reservesReadAheadAndDoesWithoutIt() {
+    Dataset<Row> remote = remoteNumbers();
+    StorageBudget budget = ExecutorState.heapStorage();
+    UDF1<Object, Long> held = text -> ExecutorState.heapStorage().held();
+    session.spark().udf().register("held", held, DataTypes.LongType);
+    assertTrue(remote.selectExpr("max(held(struct(*)))").head().getLong(0) > 100_000);
+    assertEquals(0, budget.held());
+
+    for (long step = 1L << 30; step > 0; ) {
+      step = budget.reserve(step) > 0 ? step : step / 2;
+    }
+    long all = budget.held();
+    try {
+      check(remote);
+      assertEquals(all, budget.held());
+    } finally {
+      budget.release(all);
+    }
   }
 
   @Test
