@@ -1,11 +1,9 @@
 package io.glutengo.substrait;
 
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
-import org.apache.spark.sql.types.ObjectType;
 import io.glutengo.plan.Scala;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -17,11 +15,14 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
+import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.execution.ScalarSubquery;
+import org.apache.spark.sql.types.ObjectType;
 import org.apache.spark.unsafe.types.CalendarInterval;
 
 /** Walks Catalyst's expression trees and reduces them to what the engine has words for. */
@@ -45,13 +46,23 @@ final class Catalyst {
         : Optional.empty();
   }
 
-  /** Returns the children that a kernel takes. */
+  /** Returns the children whose values a kernel takes. */
   static List<Expression> arguments(Expression call) {
-    List<Expression> children = children(call);
     if (addsCalendarLiteral(call)) {
-      return children.subList(0, 1);
+      return children(call).subList(0, 1);
     }
-    return invoked(call).isPresent() ? children.subList(1, children.size()) : children;
+    return children(call).stream()
+        .skip(invoked(call).isPresent() ? 1 : 0)
+        .filter(child -> !(child instanceof LambdaFunction))
+        .toList();
+  }
+
+  /** Returns the lambdas of a higher-order function, which are its last children. */
+  static List<LambdaFunction> lambdas(Expression call) {
+    return children(call).stream()
+        .filter(LambdaFunction.class::isInstance)
+        .map(LambdaFunction.class::cast)
+        .toList();
   }
 
   static Expression withArguments(Expression call, List<Expression> arguments) {
@@ -61,6 +72,7 @@ final class Catalyst {
     } else if (addsCalendarLiteral(call)) {
       children.add(call.children().last());
     }
+    children.addAll(lambdas(call));
     return withChildren(call, children);
   }
 
