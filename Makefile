@@ -6,6 +6,11 @@ export SPARK
 GRADLE := scripts/gradle --quiet -Pspark=$(SPARK)
 GOLANGCI_LINT_VERSION := v2.16.0
 GOLANGCI_LINT ?= .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+RUFF_VERSION := 0.17.8
+MYPY_VERSION := 2.5.0
+PYTHON_TOOLS := .tools/ruff-$(RUFF_VERSION)-mypy-$(MYPY_VERSION)
+PYTHON_TOOL := $(PYTHON_TOOLS)/bin/python -m
+PYTHON_SOURCES := java/bench/src/main/resources/etl/jobs.py
 
 JDK := $(shell "$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p')
 export GOEXPERIMENT := simd
@@ -21,7 +26,7 @@ part = $(if $(call given,PARTS),$(findstring $1,$(PARTS)),$1)
 
 .NOTPARALLEL:
 .PHONY: help demo bundle test test-go test-java test-smoke test-full test-spark test-tpch test-tpcds \
-	fuzz bench bench-install stress lint lint-go lint-java format reference clean
+	fuzz bench bench-install stress lint lint-go lint-java lint-python format reference clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -77,7 +82,7 @@ bench: bench-install ## Run the benchmark, as in: make bench SUITE=tpch SF=10
 bench-install: ## Build the benchmark, for scripts/bench
 	@$(GRADLE) :bench:install $(if $(call engine,gluten-go),:bench:installGlutenGo) \
 		$(if $(call engine,comet),:bench:installComet) $(if $(call engine,duckdb),:bench:installDuckdb) \
-		$(if $(findstring tpcds,$(SUITE)),:bench:installTpcgen)
+		$(if $(findstring tpcds,$(SUITE)),:bench:installTpcgen) $(if $(findstring etl,$(SUITE)),:bench:installPySpark)
 
 stress: ## Check the promises on memory and faults, as in: make stress PARTS=spill,faults
 	@$(GRADLE) :bench:install :bench:installGlutenGo \
@@ -85,7 +90,7 @@ stress: ## Check the promises on memory and faults, as in: make stress PARTS=spi
 		$(if $(call part,memory)$(call part,slots),:bench:installTpcgen)
 	@scripts/bench stress $(BENCH_ARGS)
 
-lint: lint-go lint-java ## Check all code and tests
+lint: lint-go lint-java lint-python ## Check all code and tests
 
 lint-go: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...
@@ -94,15 +99,27 @@ lint-java:
 	scripts/gradle --quiet --continue -Plint -Pspark=4.1 checkJavaFormat compileTestJava
 	scripts/gradle --quiet -Plint -Pspark=3.5 :plugin:compileJava
 
-format: ## Format all Go and Java
+lint-python: $(PYTHON_TOOLS)
+	$(PYTHON_TOOL) ruff check --quiet $(PYTHON_SOURCES)
+	$(PYTHON_TOOL) ruff format --quiet --check $(PYTHON_SOURCES)
+	$(PYTHON_TOOL) mypy $(PYTHON_SOURCES)
+
+format: $(PYTHON_TOOLS) ## Format all code
+	$(PYTHON_TOOL) ruff format --quiet $(PYTHON_SOURCES)
 	go fmt ./...
 	$(GRADLE) formatJava
 
-reference: ## Write docs/reference.md from the code
-	$(GRADLE) :plugin:test --tests '*ReferenceTest' -Dglutengo.writeReference=true
+reference: ## Write docs/reference.md and docs/functions.md from the code
+	$(GRADLE) :plugin:test --tests '*ReferenceTest' --tests '*FunctionTableTest' -Dglutengo.writeReference=true
 
 .tools/golangci-lint-%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+
+# PySpark is there for its types alone.
+$(PYTHON_TOOLS):
+	python3 -m venv $@
+	$@/bin/pip install --quiet ruff==$(RUFF_VERSION) mypy==$(MYPY_VERSION) \
+		&& $@/bin/pip install --quiet --no-deps pyspark-client==4.1.2 || { rm -r $@; false; }
 
 clean: ## Remove what was built, but not the generated data
 	rm -rf build/go bundle/build java/*/build

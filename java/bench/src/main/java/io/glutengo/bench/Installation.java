@@ -20,11 +20,20 @@ record Installation(Path home) {
   }
 
   Path tpcdsGenerator() {
-    Path program = home.resolve("tpcgen/bin/tpcgen-cli");
-    if (!Files.exists(program)) {
-      throw new UsageException(program + " is missing: run 'make bench-install SUITE=tpcds' first");
+    return installedFor("tpcds", "tpcgen/bin/tpcgen-cli");
+  }
+
+  Path pySpark() {
+    return installedFor("etl", "python");
+  }
+
+  private Path installedFor(String suite, String name) {
+    Path path = home.resolve(name);
+    if (!Files.exists(path)) {
+      throw new UsageException(
+          path + " is missing: run 'make bench-install SUITE=" + suite + "' first");
     }
-    return program;
+    return path;
   }
 
   Path sparkTestsJar() throws IOException {

@@ -41,13 +41,16 @@ record Options(
           Map.entry("DATA", ""),
           Map.entry("OUT", ""));
 
+  private static final Map<String, Map<String, String>> SUITE_DEFAULTS =
+      Map.of(
+          "operators", Map.of("ENGINES", "spark gluten-go", "RUNS", "3"),
+          "functions", Map.of("ENGINES", "spark gluten-go", "RUNS", "3"),
+          "etl", Map.of("ENGINES", "spark comet gluten-go"));
+
   /** Parses the words; data and results go under {@code build} unless they say otherwise. */
   static Options parse(List<String> words, Path build) {
     Map<String, String> values = new HashMap<>(DEFAULTS);
-    boolean operators = "operators".equals(pairs(words).get("SUITE"));
-    if (operators) {
-      values.putAll(Map.of("ENGINES", "spark gluten-go", "RUNS", "3"));
-    }
+    values.putAll(SUITE_DEFAULTS.getOrDefault(pairs(words).getOrDefault("SUITE", ""), Map.of()));
     pairs(words)
         .forEach(
             (key, value) -> {
@@ -57,7 +60,7 @@ record Options(
               }
             });
     String suite = values.get("SUITE");
-    BigDecimal scale = scale(values.get("SF"), operators ? 0.001 : 0.01);
+    BigDecimal scale = scale(values.get("SF"), suite.equals("operators") ? 0.001 : 0.01);
     return new Options(
         suite,
         scale,

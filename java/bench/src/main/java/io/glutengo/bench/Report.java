@@ -148,6 +148,9 @@ record Report(String title, List<Query> queries, Map<Engine, Map<Query, Result>>
         .ifPresent(comet -> lines.add(speedAgainst(comet, "Comet's better profile")));
     if (results.containsKey(Engine.SPARK)) {
       lines.add(speedAgainst(Engine.SPARK, "Spark"));
+      double logs = queries.stream().mapToDouble(query -> Math.log(speedUp(query))).sum();
+      lines.add(
+          "The geometric mean is %sx Spark.".formatted(number(Math.exp(logs / queries.size()))));
       List<String> slower =
           queries.stream()
               .filter(this::slowerThanSpark)

@@ -1,5 +1,6 @@
 package io.glutengo.bench;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,6 +20,7 @@ import org.apache.spark.sql.types.StructType;
 final class SparkSqlSession implements Session {
   private final Engine engine;
   private final SparkSession spark;
+  private PySpark python;
 
   SparkSqlSession(Job job) {
     engine = job.engine();
@@ -31,7 +33,7 @@ final class SparkSqlSession implements Session {
   }
 
   @Override
-  public Execution execute(Query query) throws ReflectiveOperationException {
+  public Execution execute(Query query) throws ReflectiveOperationException, IOException {
     try {
       return query.withSortKeys() ? executeWithSortKeys(query) : time(query);
     } finally {
@@ -56,10 +58,14 @@ final class SparkSqlSession implements Session {
         (System.nanoTime() - start) / 1e9, answer, Plans.describe(plan), List.of());
   }
 
-  private Execution time(Query query) throws ReflectiveOperationException {
+  private Execution time(Query query) throws ReflectiveOperationException, IOException {
+    boolean inPython = query.name().endsWith(PySpark.SUFFIX);
+    if (inPython && python == null) {
+      python = new PySpark(spark);
+    }
     long start = System.nanoTime();
     query.cachedTables().forEach(table -> spark.sql("CACHE TABLE " + table));
-    return collect(spark.sql(query.sql()), start);
+    return collect(inPython ? python.build(query) : spark.sql(query.sql()), start);
   }
 
   SparkSession spark() {
@@ -112,6 +118,9 @@ final class SparkSqlSession implements Session {
 
   @Override
   public void close() {
+    if (python != null) {
+      python.close();
+    }
     spark.stop();
   }
 }

@@ -17,9 +17,13 @@ interface Suite {
       case "tpcds" -> new Tpcds(false);
       case "tpcds-partitioned" -> new Tpcds(true);
       case "operators" -> new Operators();
+      case "functions" -> new Functions();
+      case "etl" -> new Etl();
       default ->
           throw new UsageException(
-              "SUITE=" + name + " is not one of: tpch, tpcds, tpcds-partitioned, operators");
+              "SUITE="
+                  + name
+                  + " is not one of: tpch, tpcds, tpcds-partitioned, operators, functions, etl");
     };
   }
 
