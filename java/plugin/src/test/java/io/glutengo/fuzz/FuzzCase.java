@@ -10,6 +10,7 @@ import io.glutengo.testing.Variant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.SparkThrowable;
 
@@ -31,7 +32,7 @@ final class FuzzCase {
   private final List<RandomTable> tables;
   private final ExpressionGenerator expressions;
   private final QueryGenerator generator;
-  private final String query;
+  private String query;
   private final Map<String, String> settings = new TreeMap<>();
 
   FuzzCase(Dice dice, List<RandomTable> tables) {
@@ -61,18 +62,51 @@ final class FuzzCase {
     }
   }
 
-  /** Throws an error that ends in a SQL file of this case, if the plugin gets it wrong. */
+  /** Throws an error that ends in a small SQL file, if the plugin gets this case wrong. */
   void check(TestSession session) {
     try {
-      TestSession.with(
-          session.spark(), settings, () -> comparison(session).check(List.of(Variant.DEFAULT)));
-    } catch (Exception | AssertionError e) {
+      compare(session, query);
+    } catch (AssertionError e) {
+      shrink(session, e);
       throw new AssertionError(e.getMessage() + "\n" + asSqlFile(), e.getCause());
+    } catch (Exception invalid) {
+      throw new AssertionError(invalid.getMessage() + "\n" + asSqlFile(), invalid);
     }
   }
 
-  private SparkComparison comparison(TestSession session) {
-    var comparison = SparkComparison.of(session.sql(query)).whereSparkFails(this::mayDiffer);
+  private void compare(TestSession session, String sql) {
+    TestSession.with(
+        session.spark(), settings, () -> comparison(session, sql).check(List.of(Variant.DEFAULT)));
+  }
+
+  /** Keeps the kind of failure: a cut must not turn a wrong answer into a mere fallback. */
+  private void shrink(TestSession session, AssertionError original) {
+    Predicate<String> fails =
+        sql -> {
+          try {
+            compare(session, sql);
+            return false;
+          } catch (AssertionError e) {
+            return isAboutThePlan(e) == isAboutThePlan(original);
+          } catch (Exception invalid) {
+            return false;
+          }
+        };
+    for (String key : List.copyOf(settings.keySet())) {
+      String value = settings.remove(key);
+      if (!fails.test(query)) {
+        settings.put(key, value);
+      }
+    }
+    query = Shrinker.shrink(query, fails);
+  }
+
+  private static boolean isAboutThePlan(AssertionError error) {
+    return error.getMessage().contains("not wholly native");
+  }
+
+  private SparkComparison comparison(TestSession session, String sql) {
+    var comparison = SparkComparison.of(session.sql(sql)).whereSparkFails(this::mayDiffer);
     if (SWITCHES.stream().anyMatch(settings.entrySet()::contains)) {
       return comparison.allowAnyPlan();
     }
