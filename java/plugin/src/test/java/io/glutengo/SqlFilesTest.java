@@ -1,6 +1,7 @@
 package io.glutengo;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.glutengo.testing.SparkComparison;
@@ -21,8 +22,10 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Runs the files under {@code resources/sql} whose path matches {@code glutengo.sql}. */
 class SqlFilesTest {
-  /** These files check only answers, so they may use what is not native. */
-  private static final String ANSWERS_ONLY = "cases/";
+  /** These files may use what is not native, in a few of their queries. */
+  private static final String CASES = "cases/";
+
+  private static final int MANY_CASES = 40;
 
   @TestFactory
   List<DynamicTest> quick() throws IOException, URISyntaxException {
@@ -39,9 +42,15 @@ class SqlFilesTest {
       List<Variant> variants, UnaryOperator<SparkComparison> oracle)
       throws IOException, URISyntaxException {
     var tests = new ArrayList<DynamicTest>();
-    for (SqlFile file : selectedFiles()) {
-      UnaryOperator<SparkComparison> adjust =
-          file.name().startsWith(ANSWERS_ONLY) ? c -> oracle.apply(c).allowAnyPlan() : oracle;
+    var cases = new ArrayList<SparkComparison>();
+    UnaryOperator<SparkComparison> counted =
+        comparison -> {
+          cases.add(comparison);
+          return oracle.apply(comparison).allowAnyPlan();
+        };
+    List<SqlFile> files = selectedFiles();
+    for (SqlFile file : files) {
+      UnaryOperator<SparkComparison> adjust = file.name().startsWith(CASES) ? counted : oracle;
       tests.add(dynamicTest(file.name(), () -> file.check(Variant.DEFAULT, variants, adjust)));
       for (Variant rerun : file.reruns()) {
         tests.add(
@@ -50,7 +59,21 @@ class SqlFilesTest {
                 () -> file.check(rerun, List.of(Variant.DEFAULT), adjust)));
       }
     }
+    if (files.stream().filter(file -> file.name().startsWith(CASES)).count() >= MANY_CASES) {
+      tests.add(dynamicTest("most cases are native", () -> checkNativeShare(cases)));
+    }
     return tests;
+  }
+
+  private static void checkNativeShare(List<SparkComparison> cases) {
+    List<List<String>> all = cases.stream().flatMap(c -> c.violations().stream()).toList();
+    List<String> others = all.stream().filter(v -> !v.isEmpty()).map(v -> v.get(0)).toList();
+    cases.clear();
+    String share =
+        "%d of %d queries are wholly native".formatted(all.size() - others.size(), all.size());
+    System.out.println(share);
+    assertTrue(
+        20 * others.size() <= all.size(), "Only " + share + ":\n" + String.join("\n", others));
   }
 
   private static List<SqlFile> selectedFiles() throws IOException, URISyntaxException {

@@ -123,7 +123,7 @@ public final class SparkComparison {
 
   /** Returns what was not native in the last run that was checked, if that gave rows. */
   public Optional<List<String>> violations() {
-    return Optional.of(checked)
+    return Optional.ofNullable(checked)
         .filter(run -> run.outcome() instanceof Rows)
         .map(run -> violations(run));
   }
