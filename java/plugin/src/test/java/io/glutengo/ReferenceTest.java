@@ -1,12 +1,10 @@
 package io.glutengo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.glutengo.substrait.SubstraitTypes;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -79,17 +77,9 @@ class ReferenceTest {
 
     | Setting | Default | Meaning |
     |---|---|---|
-    %s
-    ## Functions
-
-    By Catalyst class. A scalar function that is not listed runs as a [JVM expression](expressions.md). An aggregate or
-    window function that is not listed keeps its operator on Spark.
-
-    | Kind | Functions |
-    |---|---|
     %s\
     """
-        .formatted(operators(), SubstraitTypes.MAX_DEPTH, types(), settings(), functions());
+        .formatted(operators(), SubstraitTypes.MAX_DEPTH, types(), settings());
   }
 
   private static String operators() {
@@ -126,26 +116,6 @@ class ReferenceTest {
                         code(setting.key()),
                         code(setting.fallback().toString()),
                         setting.description())));
-  }
-
-  private static String functions() throws IOException {
-    try (InputStream table = Settings.class.getResourceAsStream("capabilities.txt")) {
-      String text = new String(table.readAllBytes(), UTF_8);
-      return rows(
-          Stream.of("function", "aggregate", "window")
-              .map(kind -> List.of(kind, namesIn(text, kind))));
-    }
-  }
-
-  private static String namesIn(String table, String kind) {
-    return table
-        .lines()
-        .map(line -> line.split("\t", -1))
-        .filter(fields -> fields[0].equals(kind))
-        .map(fields -> code(fields[1]))
-        .distinct()
-        .sorted()
-        .collect(joining(", "));
   }
 
   private static String rows(Stream<List<String>> rows) {

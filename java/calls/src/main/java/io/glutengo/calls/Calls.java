@@ -36,7 +36,10 @@ public final class Calls {
   private Calls(String family, String text, Map<String, Pool> common) {
     this.family = family;
     pools = new HashMap<>(common);
-    text.lines().map(String::strip).filter(l -> !l.isEmpty() && l.charAt(0) != '#').forEach(this::read);
+    text.lines()
+        .map(String::strip)
+        .filter(l -> !l.isEmpty() && l.charAt(0) != '#')
+        .forEach(this::read);
   }
 
   /** Returns the calls of every family. */
@@ -83,7 +86,8 @@ public final class Calls {
 
   private void startPool(Matcher head) {
     boolean mutated = head.group(3) != null;
-    last = new Pool(head.group(1), head.group(2), mutated, new LinkedHashMap<>(), new ArrayList<>());
+    last =
+        new Pool(head.group(1), head.group(2), mutated, new LinkedHashMap<>(), new ArrayList<>());
     pools.put(last.name(), last);
   }
 

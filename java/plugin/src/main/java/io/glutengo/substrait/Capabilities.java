@@ -1,6 +1,5 @@
 package io.glutengo.substrait;
 
-import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -13,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 
 /** The table of what the engine supports, which the build writes into the jar. */

@@ -15,7 +15,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
-import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
@@ -46,23 +45,13 @@ final class Catalyst {
         : Optional.empty();
   }
 
-  /** Returns the children whose values a kernel takes. */
+  /** Returns the children that a kernel takes. */
   static List<Expression> arguments(Expression call) {
+    List<Expression> children = children(call);
     if (addsCalendarLiteral(call)) {
-      return children(call).subList(0, 1);
+      return children.subList(0, 1);
     }
-    return children(call).stream()
-        .skip(invoked(call).isPresent() ? 1 : 0)
-        .filter(child -> !(child instanceof LambdaFunction))
-        .toList();
-  }
-
-  /** Returns the lambdas of a higher-order function, which are its last children. */
-  static List<LambdaFunction> lambdas(Expression call) {
-    return children(call).stream()
-        .filter(LambdaFunction.class::isInstance)
-        .map(LambdaFunction.class::cast)
-        .toList();
+    return invoked(call).isPresent() ? children.subList(1, children.size()) : children;
   }
 
   static Expression withArguments(Expression call, List<Expression> arguments) {
@@ -72,7 +61,6 @@ final class Catalyst {
     } else if (addsCalendarLiteral(call)) {
       children.add(call.children().last());
     }
-    children.addAll(lambdas(call));
     return withChildren(call, children);
   }
 

@@ -30,8 +30,10 @@ final class ArgumentTable {
   ArgumentTable(TestSession session, List<Call> calls, Dice dice) {
     session.define("constant", number -> constants.get((int) number.eval(null)));
     var items = new ArrayList<>(List.of("int(id) AS id"));
-    for (Argument column : calls.stream().flatMap(c -> c.arguments().stream()).distinct().toList()) {
-      var values = pools.computeIfAbsent(column.pool(), pool -> new PoolValues(session, pool, dice));
+    for (Argument column :
+        calls.stream().flatMap(c -> c.arguments().stream()).distinct().toList()) {
+      var values =
+          pools.computeIfAbsent(column.pool(), pool -> new PoolValues(session, pool, dice));
       var cells = new Object[ROWS];
       for (int row = 0; row < ROWS; row++) {
         cells[row] = row < USUAL_ROWS ? values.usual() : values.any();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.glutengo.calls.Call;
 import io.glutengo.calls.Call.Argument;
 import io.glutengo.calls.Call.Demand;
+import io.glutengo.plan.Scala;
 import io.glutengo.report.NativeCoverage;
 import io.glutengo.testing.Dice;
 import io.glutengo.testing.Outcome;
@@ -24,7 +25,6 @@ import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.execution.QueryExecution;
-import io.glutengo.plan.Scala;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Compares calls with Spark row by row, many in a query, and collects what is wrong. */
@@ -33,7 +33,9 @@ final class CallCheck {
   private static final int ROWS_SHOWN = 4;
   private static final int WIDTH_SHOWN = 400;
   private static final Map<String, String> SMALL_AND_PORTABLE =
-      Variant.PORTABLE.and(new Variant("", Map.of("spark.gluten.sql.columnar.maxBatchSize", "97"))).settings();
+      Variant.PORTABLE
+          .and(new Variant("", Map.of("spark.gluten.sql.columnar.maxBatchSize", "97")))
+          .settings();
 
   /** A call, some of whose arguments may be constants. */
   private record Use(Call call, Map<Argument, Literal> constants) {}
@@ -69,7 +71,8 @@ final class CallCheck {
 
   private void all(List<Call> calls, Dice dice) {
     List<Use> uses = calls.stream().map(call -> new Use(call, Map.of())).toList();
-    inGroups(uses.stream().filter(use -> use.call.demand() != Demand.SPARK).toList(), this::columns);
+    inGroups(
+        uses.stream().filter(use -> use.call.demand() != Demand.SPARK).toList(), this::columns);
     inGroups(uses.stream().filter(use -> use.call.demand() == Demand.TIME).toList(), this::usual);
     List<Use> others = new ArrayList<>();
     for (Call call : calls) {
@@ -126,8 +129,7 @@ final class CallCheck {
 
   private Optional<String> answers(List<Use> uses) {
     Outcome expected = run(uses, "plain", TestSession.PLUGIN_OFF).outcome;
-    if (expected instanceof Failure
-        && (uses.size() > 1 || uses.get(0).constants.isEmpty())) {
+    if (expected instanceof Failure && (uses.size() > 1 || uses.get(0).constants.isEmpty())) {
       return Optional.of("Spark gives " + expected);
     }
     return compare(uses, expected, run(uses, "dictionary", Map.of()).outcome);
@@ -151,7 +153,9 @@ final class CallCheck {
           Outcome outcome = Outcome.of(query);
           return new Run(
               outcome,
-              outcome instanceof Rows ? NativeCoverage.violations(query.executedPlan()) : List.of());
+              outcome instanceof Rows
+                  ? NativeCoverage.violations(query.executedPlan())
+                  : List.of());
         });
   }
 
@@ -181,7 +185,8 @@ final class CallCheck {
     if (wrong.length == 0) {
       return;
     }
-    var text = new StringBuilder("%s\n  Rows that differ: %d".formatted(describe(use), wrong.length));
+    var text =
+        new StringBuilder("%s\n  Rows that differ: %d".formatted(describe(use), wrong.length));
     IntStream.of(wrong)
         .mapToObj(
             row ->

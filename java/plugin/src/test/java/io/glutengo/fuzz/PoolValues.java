@@ -1,7 +1,5 @@
 package io.glutengo.fuzz;
 
-import java.util.Arrays;
-import org.apache.spark.sql.catalyst.util.ArrayData;
 import static java.util.stream.Collectors.joining;
 
 import io.glutengo.calls.Pool;
@@ -10,10 +8,12 @@ import io.glutengo.testing.Dice;
 import io.glutengo.testing.TestSession;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -52,7 +52,8 @@ final class PoolValues {
       var rows = session.sql("SELECT %s FROM VALUES %s AS t(n)".formatted(value, numbers));
       return Scala.list(((LocalRelation) rows.queryExecution().optimizedPlan()).data());
     } catch (Exception e) {
-      throw new AssertionError("Cannot fill the pool %s with %s: %s".formatted(pool.name(), value, e));
+      throw new AssertionError(
+          "Cannot fill the pool %s with %s: %s".formatted(pool.name(), value, e));
     }
   }
 

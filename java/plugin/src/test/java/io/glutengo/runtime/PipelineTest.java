@@ -279,8 +279,7 @@ class PipelineTest {
   @Test
   void evaluatesCatalystOnEveryType() throws Throwable {
     Dataset<Row> table = everyType();
-    String sql =
-        "transform(array(struct(*)), x -> struct(x, transform(c19, y -> y is null or rand() > 1)))";
+    String sql = "transform(array(struct(*)), x -> struct(x, transform(c19, y -> y is null)))";
     NativePlan plan = projecting(table, sql);
     List<InternalRow> expected = rowsOf(table.selectExpr(sql));
     var source = new RowSource(rowsOf(table).iterator(), typesOf(table));
