@@ -1,8 +1,8 @@
 // Package aggregate owns the hash aggregate and the aggregate functions. It imports hashtable, spill,
-// tape, decimal and the formats of Spark's buffers, besides what exec does.
+// tape, decimal, sparkhash and the formats of Spark's buffers, besides what exec does.
 //
 // The operator yields Spark's aggregation buffers, so either engine can merge them, and a final result is
-// a projection above. Only the last aggregate of a collection or a bloom filter yields the result itself.
+// a projection above. Where Spark has no expression for that, the last aggregate yields the result itself.
 // A group's rows reach its functions in arrival order, also across spills.
 package aggregate
 
@@ -31,42 +31,41 @@ type Spec struct {
 }
 
 // Types returns the output's types: the keys, then the buffers.
-func (s *Spec) Types() []*vector.Type {
+func (s *Spec) Types() []*vector.Type { return s.typesWith(outputBuffer) }
+
+// A bufferForm returns the columns in which a call's state is written.
+type bufferForm func(call Call, input []*vector.Type) []*vector.Type
+
+func outputBuffer(call Call, _ []*vector.Type) []*vector.Type { return call.Buffer }
+
+func (s *Spec) typesWith(form bufferForm) []*vector.Type {
 	types := vector.Pick(nil, s.Input, s.Keys)
 	for _, call := range s.Calls {
-		types = append(types, call.Buffer...)
+		types = append(types, form(call, s.Input)...)
 	}
 	return types
 }
 
 // merger returns the aggregate that combines the output of s.
-func (s *Spec) merger() *Spec {
-	merger := &Spec{Input: s.Types(), Keys: exec.Columns(0, len(s.Keys)), Calls: slices.Clone(s.Calls)}
+func (s *Spec) merger() *Spec { return s.mergerOf(outputBuffer) }
+
+func (s *Spec) mergerOf(form bufferForm) *Spec {
+	merger := &Spec{Input: s.typesWith(form), Keys: exec.Columns(0, len(s.Keys)), Calls: slices.Clone(s.Calls)}
 	next := len(s.Keys)
 	for i := range merger.Calls {
 		call := &merger.Calls[i]
-		call.Merge, call.Filter, call.Arguments = true, NoFilter, exec.Columns(next, next+len(call.Buffer))
-		next += len(call.Buffer)
+		end := next + len(form(*call, s.Input))
+		call.Merge, call.Filter, call.Arguments, next = true, NoFilter, exec.Columns(next, end), end
 	}
 	return merger
 }
 
-// spilledTypes is Types, with each collection as an array of the elements that it holds.
-func (s *Spec) spilledTypes() []*vector.Type {
-	types, next := s.Types(), len(s.Keys)
-	for _, call := range s.Calls {
-		if call.collects() {
-			types[next] = vector.Of(vector.Array, call.heldElement())
-		}
-		next += len(call.Buffer)
-	}
-	return types
-}
+func (s *Spec) spilledTypes() []*vector.Type { return s.typesWith(Call.spilledBuffer) }
 
 // spillMerger returns the aggregate that gives the output of s from what s has spilled.
 func (s *Spec) spillMerger() *Spec {
-	merger := s.merger()
-	merger.Input, merger.Flushable = s.spilledTypes(), s.Flushable
+	merger := s.mergerOf(Call.spilledBuffer)
+	merger.Flushable = s.Flushable
 	for i, call := range s.Calls {
 		merger.Calls[i].isSpilled, merger.Calls[i].isPartial = true, call.isPartial || !call.Merge
 	}
@@ -105,7 +104,8 @@ func New(env *exec.Env, spec *Spec, input exec.Operator) exec.Operator {
 }
 
 func newOperator(env *exec.Env, spec *Spec, input exec.Operator, depth int) *operator {
-	o := &operator{env: env, spec: spec, input: input, depth: depth, stepRows: exec.BatchBytes/2/vector.FixedBytes(spec.Types()) + 1}
+	groupBytes := max(vector.FixedBytes(spec.Types()), vector.FixedBytes(spec.spilledTypes()))
+	o := &operator{env: env, spec: spec, input: input, depth: depth, stepRows: exec.BatchBytes/2/groupBytes + 1}
 	o.ask = func() { o.isAsked = true }
 	return o
 }
@@ -194,7 +194,10 @@ func (o *operator) mayFlush() bool {
 
 func (o *operator) add(batch *vector.Batch) {
 	if o.groups == nil {
-		o.groups = newGroups(o.env, o.spec)
+		// After a spill, a group's earlier rows may be on disk, and no state may take later ones before them.
+		if o.groups = newGroups(o.env, o.spec); o.spilled == nil {
+			o.groups.firstSlot = o.depth*seats + 1
+		}
 	}
 	if o.bypassing > 0 {
 		o.bypassing -= batch.Len

@@ -16,7 +16,9 @@ func init() {
 					function string
 				}
 				s := call.source(0)
-				b := share(g, key{s, name}, func() *bitwise { return &bitwise{account: g.account, source: s, function: name} })
+				b := share(g, key{s, name}, func() *bitwise {
+					return &bitwise{account: g.account, source: s, function: name, start: -int64(kernel.Bit(name == "BitAndAgg"))}
+				})
 				return []bufferWriter{presenceOf(g, s).nullIfAbsent(b.write)}
 			})
 	}
@@ -26,13 +28,24 @@ type bitwise struct {
 	account  *memory.Account
 	source   source
 	function string
+	start    int64
 	words    []int64
 }
 
 func (b *bitwise) grow(capacity int) {
 	old := len(b.words)
-	if b.words = memory.GrowZeroed(b.account, b.words, capacity); b.function == "BitAndAgg" {
-		kernel.Fill(b.words[old:], -1)
+	b.words = memory.Grow(b.account, b.words, capacity)
+	kernel.Fill(b.words[old:], b.start)
+}
+
+func (b *bitwise) join(x, y int64) int64 {
+	switch b.function {
+	case "BitAndAgg":
+		return x & y
+	case "BitOrAgg":
+		return x | y
+	default:
+		return x ^ y
 	}
 }
 

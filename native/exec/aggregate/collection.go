@@ -18,11 +18,18 @@ const elementsPerRow = 32
 
 func init() {
 	for _, name := range []string{"CollectList", "CollectSet"} {
-		register(capability.Signature{Name: name, Arguments: []capability.Kinds{capability.Any}}, func(g *groups, call Call) []bufferWriter {
-			c := collectionOf(g, call)
-			return []bufferWriter{c.write, c.writeLargestParts}[:len(call.Buffer)]
-		})
+		functions[name] = function{
+			signature: capability.Signature{Name: name, Arguments: []capability.Kinds{capability.Any}}, spilled: spilledCollection,
+			buffers: func(g *groups, call Call) []bufferWriter {
+				c := collectionOf(g, call)
+				return []bufferWriter{c.write, c.writeLargestParts}[:len(call.Buffer)]
+			},
+		}
 	}
+}
+
+func spilledCollection(call Call, _ []*vector.Type) []*vector.Type {
+	return append([]*vector.Type{vector.Of(vector.Array, call.heldElement())}, call.Buffer[1:]...)
 }
 
 func (c Call) collects() bool { return c.Function == "CollectList" || c.Function == "CollectSet" }
@@ -43,8 +50,10 @@ func (c Call) heldElement() *vector.Type {
 type collection struct {
 	env               *exec.Env
 	call              Call
-	column            int // among the buffers
+	column            int // among the spilled buffers
 	account, variable *memory.Account
+	// admit, if not nil, returns values as elements, and which rows of those to keep for which groups.
+	admit func(values *vector.Vector, groups []int32) (elements *vector.Vector, rows, owners []int32)
 
 	set          *set // nil for a list
 	setOrder     *setOrder
@@ -68,24 +77,33 @@ type collection struct {
 	// buffers is scratch space in the shape of Spark's buffer: a struct of one array.
 	buffers      *vector.Builder
 	parts        *vector.Builder
+	packed       *vector.Builder
 	spread, rows []int32
 }
 
-func collectionOf(g *groups, call Call) *collection {
-	array := vector.Of(vector.Array, call.heldElement())
+func newCollection(g *groups, call Call, element *vector.Type) *collection {
+	array := vector.Of(vector.Array, element)
 	c := &collection{
-		env: g.env, call: call, column: len(g.writers), account: g.account, variable: g.variable,
-		elements: vector.NewBuilder(g.variable, call.heldElement()),
-		buffers:  vector.NewBuilder(g.account, vector.Of(vector.Struct, array)), parts: vector.NewBuilder(g.account, array),
+		env: g.env, call: call, column: len(g.spillWriters), account: g.account, variable: g.variable,
+		elements: vector.NewBuilder(g.variable, element), packed: vector.NewBuilder(g.account, element),
+		buffers: vector.NewBuilder(g.account, vector.Of(vector.Struct, array)), parts: vector.NewBuilder(g.account, array),
 	}
-	if call.Function == "CollectSet" {
-		c.set, c.setOrder = newSet(g.variable.Child(), call.Element), newSetOrder(g.env, g.account, call.Options)
-	}
-	g.accumulators, g.collections, g.sized = append(g.accumulators, c), append(g.collections, c), append(g.sized, c)
+	g.collections = append(g.collections, c)
 	return c
 }
 
-func (c *collection) isLastSet() bool { return len(c.call.Buffer) == 2 }
+// collectionOf returns a collection that is an accumulator by itself.
+func collectionOf(g *groups, call Call) *collection {
+	c := newCollection(g, call, call.heldElement())
+	if call.Function == "CollectSet" {
+		c.set, c.setOrder = newSet(g.variable.Child(), call.Element), newSetOrder(g.env, g.account, call.Options)
+		c.admit = c.set.admit
+	}
+	g.accumulators, g.sized, g.pieced = append(g.accumulators, c), append(g.sized, c), append(g.pieced, c)
+	return c
+}
+
+func (c *collection) isLastSet() bool { return c.set != nil && len(c.call.Buffer) == 2 }
 
 func (c *collection) grow(capacity int) {
 	if c.ends = memory.GrowZeroed(c.account, c.ends, capacity); c.isLastSet() {
@@ -95,9 +113,11 @@ func (c *collection) grow(capacity int) {
 
 // cost bounds what a batch adds, apart from the doubling of what is there. The copies are the elements,
 // their decoded form and a set's keys, each with room to grow.
-func (c *collection) cost(batch *vector.Batch) int64 {
+func (c *collection) cost(batch *vector.Batch) (cost int64) {
 	const copies, ownerBytes = 6, 20
-	cost := copies * batch.Columns[c.call.Arguments[0]].Footprint()
+	for _, column := range c.call.Arguments {
+		cost += copies * batch.Columns[column].Footprint()
+	}
 	if c.owners == nil {
 		cost += ownerBytes * int64(c.elements.Len)
 	}
@@ -113,6 +133,8 @@ func (c *collection) add(in *input) {
 	columns, groups := in.takeUnless(in.skippedBy(c.call.source(0)), c.call.Arguments...)
 	switch {
 	case len(groups) == 0:
+	case !c.call.Merge && len(columns) > 1:
+		c.insert(c.pack(columns), groups)
 	case !c.call.Merge:
 		c.insert(columns[0], groups)
 	case columns[0].Type.Kind == vector.Binary:
@@ -121,6 +143,16 @@ func (c *collection) add(in *input) {
 	default:
 		c.merge(c.parts.Flatten(columns[0]), columns[1:], groups)
 	}
+}
+
+// pack returns columns as the fields of elements that are structs.
+func (c *collection) pack(columns []*vector.Vector) *vector.Vector {
+	c.packed.Reset()
+	c.packed.Extend(columns[0].Len)
+	for i, column := range columns {
+		c.packed.Fields[i].AppendBorrowed(column, nil)
+	}
+	return &c.packed.Vector
 }
 
 func (c *collection) merge(parts *vector.Vector, spilledSizes []*vector.Vector, groups []int32) {
@@ -169,8 +201,8 @@ func (c *collection) asDeserialized(elements *vector.Vector, offsets []int32) *v
 
 func (c *collection) insert(values *vector.Vector, groups []int32) {
 	var rows []int32
-	if c.set != nil {
-		if values, rows, groups = c.set.admit(values, groups); len(groups) == 0 {
+	if c.admit != nil {
+		if values, rows, groups = c.admit(values, groups); len(groups) == 0 {
 			return
 		}
 	}
@@ -202,8 +234,11 @@ func (c *collection) listOwners() {
 	}
 }
 
-// group ends the adding. It is a counting sort.
+// group ends the adding, if that is still to do. It is a counting sort.
 func (c *collection) group() {
+	if c.averageSize > 0 {
+		return
+	}
 	c.averageSize = 4 + int(c.elements.Footprint())/max(c.elements.Len, 1)
 	var total int32
 	for group, size := range c.ends {
@@ -225,11 +260,17 @@ func (c *collection) group() {
 	}
 }
 
-func (c *collection) arrangeSets() {
+// explicitOrder returns an order of the grouped elements that can be changed.
+func (c *collection) explicitOrder() []int32 {
 	if c.order == nil {
 		c.order = memory.Make[int32](c.variable, c.elements.Len)
 		kernel.Sequence(c.order, 0)
 	}
+	return c.order
+}
+
+func (c *collection) arrangeSets() {
+	order := c.explicitOrder()
 	c.hashes = memory.Resize(c.account, c.hashes, c.elements.Len)
 	c.setOrder.hash(c.hashes, &c.elements.Vector)
 	for group, end := range c.ends {
@@ -237,7 +278,7 @@ func (c *collection) arrangeSets() {
 		if c.isLastSet() { // The table is at most three quarters full.
 			bucketBits = bits.Len((uint(c.largestParts[group])+1)*4/3 - 1)
 		}
-		c.setOrder.arrange(c.order[c.start(group):end], c.hashes, bucketBits)
+		c.setOrder.arrange(order[c.start(group):end], c.hashes, bucketBits)
 	}
 }
 
@@ -263,9 +304,7 @@ func (c *collection) fittingEnd(from, to int32, limit int) int32 {
 }
 
 func (c *collection) within(from, n, limit int) int {
-	if c.averageSize == 0 {
-		c.group()
-	}
+	c.group()
 	ends := c.ends[from : from+n]
 	end := c.fittingEnd(c.start(from), ends[n-1], limit)
 	return max(sort.Search(n, func(i int) bool { return ends[i] > end }), 1)
@@ -287,6 +326,8 @@ func (c *collection) write(out *vector.Builder, from, to int) {
 }
 
 func (c *collection) hasMorePieces() bool { return c.unwritten < c.pieceEnd }
+
+func (c *collection) writeNextPiece(buffers []*vector.Builder) { c.writePiece(buffers[c.column]) }
 
 func (c *collection) writePiece(out *vector.Builder) {
 	end := c.fittingEnd(c.unwritten, c.pieceEnd, c.pieceBytes)

@@ -26,6 +26,13 @@ type sizedAccumulator interface {
 	within(from, n, limit int) int
 }
 
+// A piecedAccumulator spills a large group as several rows.
+type piecedAccumulator interface {
+	// hasMorePieces reports whether the group that was written last goes on.
+	hasMorePieces() bool
+	writeNextPiece(buffers []*vector.Builder)
+}
+
 // A bufferWriter appends one column of the buffers of groups from:to to an empty builder.
 type bufferWriter func(out *vector.Builder, from, to int)
 
@@ -39,14 +46,19 @@ type groups struct {
 	keys     vector.Batch
 	count    int
 	capacity int
+	// firstSlot numbers the seats of reductions apart from those of the aggregates that spilled these rows.
+	// With 0 there are none.
+	firstSlot int
 
 	accumulators []accumulator
 	collections  []*collection // the accumulators that keep every value
 	sized        []sizedAccumulator
+	pieced       []piecedAccumulator
 	shared       map[any]accumulator
 	input        input
 
-	writers  []bufferWriter
+	writers, spillWriters []bufferWriter
+
 	buffers  *vector.Table
 	rowBytes int // the fixed part of the buffers
 	emitted  int
@@ -57,7 +69,11 @@ func newGroups(env *exec.Env, spec *Spec) *groups {
 	g := &groups{env: env, spec: spec, account: account, variable: account.Child(), shared: map[any]accumulator{}}
 	g.input = input{account: account, selector: vector.NewSelector(account), global: len(spec.Keys) == 0}
 	for _, call := range spec.Calls {
-		g.writers = append(g.writers, functions[call.Function].buffers(g, call)...)
+		earlier := len(g.spillWriters)
+		writers := functions[call.Function].buffers(g, call)
+		if g.writers = append(g.writers, writers...); len(g.spillWriters) == earlier {
+			g.spillWriters = append(g.spillWriters, writers...)
+		}
 	}
 	if g.input.global {
 		g.count = 1
@@ -178,13 +194,14 @@ func (g *groups) next() *vector.Batch {
 // buffers are null, which every merge passes over.
 func (g *groups) spill(partitions *spill.Partitions) {
 	limit := g.env.BatchLimit() / 4
+	g.writers = g.spillWriters
 	g.startWriting(g.spec.spilledTypes())
 	for _, c := range g.collections {
 		c.pieceBytes = limit / len(g.collections)
 	}
 	for batch := g.write(limit); batch != nil; batch = g.write(limit) {
 		partitions.Append(batch)
-		for slices.ContainsFunc(g.collections, (*collection).hasMorePieces) {
+		for slices.ContainsFunc(g.pieced, piecedAccumulator.hasMorePieces) {
 			g.writeNextPieces()
 			partitions.Append(batch)
 		}
@@ -193,8 +210,8 @@ func (g *groups) spill(partitions *spill.Partitions) {
 
 func (g *groups) writeNextPieces() {
 	g.buffers.Reset()
-	for _, c := range g.collections {
-		c.writePiece(g.buffers.Builders[c.column])
+	for _, a := range g.pieced {
+		a.writeNextPiece(g.buffers.Builders)
 	}
 	for _, out := range g.buffers.Builders {
 		if out.Len == 0 {

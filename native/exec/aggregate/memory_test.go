@@ -18,8 +18,8 @@ import (
 const budget = 12 << 20
 
 var (
-	text   = vector.Of(vector.String)
-	binary = vector.Of(vector.Binary)
+	text = vector.Of(vector.String)
+	blob = vector.Of(vector.Binary)
 )
 
 func callOf(function string, argument int, buffer ...*vector.Type) Call {
@@ -71,7 +71,7 @@ func TestSpillingKeepsASetsOrder(t *testing.T) {
 		for threshold := range results {
 			h := exectest.New(t)
 			h.BatchRows, h.Pool.SpillThreshold = 2, int64(threshold)
-			partial := &Spec{Input: []*vector.Type{long, long}, Keys: []int{0}, Calls: []Call{collecting("CollectSet", 1, long, binary)}}
+			partial := &Spec{Input: []*vector.Type{long, long}, Keys: []int{0}, Calls: []Call{collecting("CollectSet", 1, long, blob)}}
 			partial.Calls[0].Options = map[string]string{"scala": scala}
 			final := partial.merger()
 			final.Calls[0].Buffer = []*vector.Type{vector.Of(vector.Array, long), groupType}
@@ -131,7 +131,7 @@ func TestOneSetWhosePartsDoNotFit(t *testing.T) {
 	// The set takes a quarter of the memory, and its parts ten times the memory.
 	const distinct, partSize, parts = budget / 4 / 1000, 300, 10 * budget / 1000 / 300
 	h := exectest.NewWithMemory(t, budget)
-	partial := &Spec{Input: []*vector.Type{text}, Calls: []Call{collecting("CollectSet", 0, text, binary)}}
+	partial := &Spec{Input: []*vector.Type{text}, Calls: []Call{collecting("CollectSet", 0, text, blob)}}
 	final, producer := partial.merger(), exectest.New(t)
 	final.Calls[0].Buffer = []*vector.Type{vector.Of(vector.Array, text), groupType}
 	env := h.Env()

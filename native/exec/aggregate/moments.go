@@ -13,11 +13,17 @@ import (
 
 func init() {
 	one, two := []capability.Kinds{capability.Float64}, []capability.Kinds{capability.Float64, capability.Float64}
-	for _, name := range []string{"StddevPop", "StddevSamp", "VariancePop", "VarianceSamp", "Skewness", "Kurtosis"} {
+	for _, name := range []string{
+		"StddevPop", "StddevSamp", "VariancePop", "VarianceSamp", "Skewness", "Kurtosis", "RegrReplacement",
+		"PandasStddev", "PandasVariance", "PandasSkewness", "PandasKurtosis",
+	} {
 		register(capability.Signature{Name: name, Arguments: one}, momentBuffers(addToMoments, mergeMoments))
 	}
-	for _, name := range []string{"CovPopulation", "CovSample", "Corr"} {
+	for _, name := range []string{"CovPopulation", "CovSample", "Corr", "RegrR2", "RegrSXY", "PandasCovar"} {
 		register(capability.Signature{Name: name, Arguments: two}, momentBuffers(addToComoments, mergeComoments))
+	}
+	for _, name := range []string{"RegrSlope", "RegrIntercept"} {
+		register(capability.Signature{Name: name, Arguments: two}, momentBuffers(addToLine, mergeLines))
 	}
 }
 
@@ -25,18 +31,18 @@ func init() {
 type momentLoop func(states []float64, width int, groups []int32, columns [][]float64)
 
 type moments struct {
-	account *memory.Account
-	call    Call
-	loop    momentLoop
-	states  []float64
-	columns [][]float64
+	account     *memory.Account
+	call        Call
+	loop, merge momentLoop
+	states      []float64
+	columns     [][]float64
 }
 
 func momentBuffers(add, merge momentLoop) func(*groups, Call) []bufferWriter {
 	return func(g *groups, call Call) (writers []bufferWriter) {
 		width := len(call.Buffer)
 		m := share(g, fmt.Sprint("moments", call.Arguments, call.Filter, width), func() *moments {
-			m := &moments{account: g.account, call: call, loop: add, columns: make([][]float64, len(call.Arguments))}
+			m := &moments{account: g.account, call: call, loop: add, merge: merge, columns: make([][]float64, len(call.Arguments))}
 			if call.Merge {
 				m.loop = merge
 			}
@@ -142,5 +148,29 @@ func mergeComoments(states []float64, width int, groups []int32, columns [][]flo
 			s[4] = s[4] + columns[4][row] + float64(dx*xShift*a*b)
 			s[5] = s[5] + columns[5][row] + float64(dy*yShift*a*b)
 		}
+	}
+}
+
+// The state of a regression is that of the covariance of x and y, and then that of the variance of x.
+// Its arguments are y and x.
+const covarianceWidth, varianceWidth = 4, 3
+
+func addToLine(states []float64, width int, groups []int32, columns [][]float64) {
+	for row, group := range groups {
+		s, one := states[int(group)*width:], [][]float64{columns[1][row:], columns[0][row:]}
+		addToComoments(s, covarianceWidth, vector.Zeros(1), one)
+		addToMoments(s[covarianceWidth:], varianceWidth, vector.Zeros(1), one)
+	}
+}
+
+func mergeLines(states []float64, width int, groups []int32, columns [][]float64) {
+	var one [covarianceWidth + varianceWidth][]float64
+	for row, group := range groups {
+		for i := range one {
+			one[i] = columns[i][row:]
+		}
+		s := states[int(group)*width:]
+		mergeComoments(s, covarianceWidth, vector.Zeros(1), one[:covarianceWidth])
+		mergeMoments(s[covarianceWidth:], varianceWidth, vector.Zeros(1), one[covarianceWidth:])
 	}
 }

@@ -57,8 +57,7 @@ func (s *set) admit(values *vector.Vector, groups []int32) (elements *vector.Vec
 		values = splitBytes(s.arrays, values)
 	}
 	keys, before := s.keysOf(values), int32(s.seen.Len())
-	groupColumn := &vector.Vector{Type: groupType, Len: len(groups), Width: 4, Data: memory.Cast[byte](groups)}
-	ids := s.seen.Insert(&vector.Batch{Columns: []*vector.Vector{groupColumn, keys}, Len: len(groups)})
+	ids := s.seen.Insert(&vector.Batch{Columns: []*vector.Vector{int32Column(groups), keys}, Len: len(groups)})
 	s.rows = memory.Resize(s.account, s.rows, s.seen.Len()-int(before))
 	for row, id := range slices.Backward(ids) {
 		if id >= before {

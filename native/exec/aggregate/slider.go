@@ -13,15 +13,12 @@ import (
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// slidable are the functions whose accumulators all have a sliding form.
-var slidable = []string{
-	"Count", "Sum", "Average", "Min", "Max", "MinBy", "MaxBy", "First", "Last", "CollectList", "CollectSet",
-	"StddevPop", "StddevSamp", "VariancePop", "VarianceSamp", "Skewness", "Kurtosis", "CovPopulation", "CovSample", "Corr",
-}
+// onlyGrouped are the functions with an accumulator that has no sliding form.
+var onlyGrouped = []string{"BloomFilterAggregate", "ListAgg", "PivotFirst"}
 
 // SlidingSignatures returns the functions that a Slider computes.
 func SlidingSignatures() []capability.Signature {
-	return slices.DeleteFunc(Signatures(), func(s capability.Signature) bool { return !slices.Contains(slidable, s.Name) })
+	return slices.DeleteFunc(Signatures(), func(s capability.Signature) bool { return slices.Contains(onlyGrouped, s.Name) })
 }
 
 // A SlidingCall is one use of an aggregate function over window frames. It neither merges nor has a filter.
@@ -47,14 +44,17 @@ type holdingPart interface {
 	spill(keep int, buffersInUse bool)
 }
 
+// A lazyPart reads a frame's rows only when its buffer is wanted, or else in foldAhead.
+type lazyPart interface{ foldAhead() }
+
 // A variablePart has buffers of any size.
 type variablePart interface {
 	// cut readies the buffers of some of the frames from:to for the writers, and returns where those end.
 	cut(from, to int) int
 }
 
-// A Slider computes a function's buffers over frames of a sequence of rows, in constant time per row over
-// many. A frame is a range of positions, and neither of its ends ever moves back. The slider holds the
+// A Slider computes a function's buffers over frames of a sequence of rows, most in constant time per row
+// over many. A frame is a range of positions, and neither of its ends ever moves back. The slider holds the
 // arguments from the last frame's start on, or from its end if the frames are anchored.
 type Slider struct {
 	groups   *groups
@@ -72,7 +72,7 @@ type Slider struct {
 
 // NewSlider returns a slider that has seen no row.
 func NewSlider(env *exec.Env, input []*vector.Type, call SlidingCall) *Slider {
-	if !slices.Contains(slidable, call.Function) {
+	if !Supports(call.Function) || slices.Contains(onlyGrouped, call.Function) {
 		fault.Raisef("unsupported window function %q", call.Function)
 	}
 	s := &Slider{anchored: call.Anchored, sieve: sieve{env: env}, ignored: call.Arguments, buffers: vector.NewTable(env.Memory, call.Buffer)}
@@ -80,6 +80,12 @@ func NewSlider(env *exec.Env, input []*vector.Type, call SlidingCall) *Slider {
 		c := newSlidingCollection(env, input[call.Arguments[0]], call.Call)
 		s.groups, s.parts, s.variable = newGroups(env, &Spec{Input: input}), []slidingPart{c}, c
 		s.groups.writers = []bufferWriter{c.write}
+		return s
+	}
+	if call.Function == jvmFunction || functions[call.Function].states != nil {
+		r := newSlidingReduction(env, input, call)
+		s.groups, s.parts, s.variable, s.ignored = newGroups(env, &Spec{Input: input}), []slidingPart{r}, r, call.ignoredIfNull()
+		s.groups.writers = []bufferWriter{r.write}
 		return s
 	}
 	if sum := call.Buffer[0]; sum.MayBeWide() && (call.Function == "Sum" || call.Function == "Average") {
@@ -100,6 +106,8 @@ func NewSlider(env *exec.Env, input []*vector.Type, call SlidingCall) *Slider {
 			s.parts = append(s.parts, newSlidingFloatSum(env, a))
 		case *integerExtreme:
 			s.parts = append(s.parts, newSlidingExtreme(env, a))
+		case *bitwise:
+			s.parts = append(s.parts, newSlidingBits(env, a))
 		case *moments:
 			s.parts = append(s.parts, newSlidingMoments(env, a))
 		case *keeper:
@@ -143,8 +151,8 @@ func (s *Slider) Slide(starts, ends []int) {
 // Fold moves over an anchored frame whose buffer is not wanted, so as not to hold its rows.
 func (s *Slider) Fold(start, end int) {
 	s.Slide([]int{start}, []int{end})
-	if c, collects := s.variable.(*slidingCollection); collects {
-		c.gather()
+	if part, isLazy := s.variable.(lazyPart); isLazy {
+		part.foldAhead()
 	}
 }
 

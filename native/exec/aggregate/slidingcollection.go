@@ -69,6 +69,8 @@ func (c *slidingCollection) slide(starts, ends []int) {
 	c.starts, c.ends, c.spans, c.written = starts, ends, c.spans[:0], 0
 }
 
+func (c *slidingCollection) foldAhead() { c.gather() }
+
 // gather finds the spans of the next frames, up to a group that would bring more than a batch of elements.
 func (c *slidingCollection) gather() {
 	c.spans, c.written = c.spans[:0], 0

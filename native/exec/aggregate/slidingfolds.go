@@ -155,13 +155,12 @@ func (e *slidingExtreme) foldBack(c tape.Cursor, folds []int64, from int, least 
 	}
 }
 
-// A momentState has room for the widest buffer, that of a correlation.
-type momentState [6]float64
+// A momentState has room for the widest buffer, that of a regression.
+type momentState [covarianceWidth + varianceWidth]float64
 
 type slidingMoments struct {
 	*moments
 	twoStacks
-	merge     momentLoop
 	width     int
 	arguments []*tape.Tape[float64]
 	running   momentState
@@ -173,13 +172,10 @@ type slidingMoments struct {
 }
 
 func newSlidingMoments(env *exec.Env, m *moments) *slidingMoments {
-	s := &slidingMoments{moments: m, merge: mergeMoments, width: len(m.call.Buffer), ranges: make([][]float64, len(m.columns))}
+	s := &slidingMoments{moments: m, width: len(m.call.Buffer), ranges: make([][]float64, len(m.columns))}
 	s.suffixes = suffixes[momentState]{env: env, foldBack: s.foldBack, join: s.join}
 	for range m.call.Arguments {
 		s.arguments = append(s.arguments, tape.New[float64](env, 0))
-	}
-	if len(s.arguments) == 2 {
-		s.merge = mergeComoments
 	}
 	for i := range s.width {
 		s.laterFields = append(s.laterFields, s.later[i:i+1])

@@ -134,7 +134,7 @@ class EveryTypeTest {
         () ->
             compare(sql, List.of(key))
                 .allowAnyPlan()
-                .allow(rewritten ? SOURCE : sql.contains("min(") ? "no aggregate function" : "type")
+                .allow(rewritten ? SOURCE : sql.contains("min(") ? "JVM expression" : "type")
                 .check(List.of(Variant.DEFAULT)));
   }
 

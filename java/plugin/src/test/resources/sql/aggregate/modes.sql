@@ -15,5 +15,3 @@ SELECT id % 5, first(v), last(s), first(v, true) FROM (SELECT /*+ REPARTITION(1)
 -- No row that FILTER leaves out is divided.
 SELECT k, sum(100 DIV v) FILTER (WHERE v <> 0), count(*) FILTER (WHERE id > 50) FROM t GROUP BY k;
 SELECT k, sum(100 DIV v) FILTER (WHERE id > 5) FROM t GROUP BY k;
--- allow: no aggregate function percentile
-SELECT k, percentile(v, 0.5), sum(d) FROM t GROUP BY k;

@@ -79,7 +79,8 @@ final class AggregateRelation {
         .filter(
             function ->
                 function.filter().isEmpty()
-                    && function.aggregateFunction() instanceof DeclarativeAggregate)
+                    && function.aggregateFunction() instanceof DeclarativeAggregate
+                    && !Measures.isFolded(function))
         .flatMap(function -> uses(function.aggregateFunction()))
         .toList();
   }

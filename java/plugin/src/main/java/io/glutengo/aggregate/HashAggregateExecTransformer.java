@@ -11,26 +11,36 @@ import io.glutengo.sort.SortExecTransformer;
 import io.substrait.proto.Rel;
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.RoundBase;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ApproximatePercentile;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BloomFilterAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
+import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrIntercept;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.NumericType;
 import scala.Option;
 import scala.collection.Seq;
 
@@ -48,6 +58,9 @@ public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAgg
           CentralMomentAgg.class,
           Covariance.class,
           PearsonCorrelation.class,
+          RegrSlope.class,
+          RegrIntercept.class,
+          HyperLogLogPlusPlus.class,
           BloomFilterAggregate.class);
 
   private final Option<? extends Seq<Expression>> distribution;
@@ -87,6 +100,7 @@ public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAgg
     Scala.list(aggregate.aggregateExpressions())
         .forEach(call -> Measures.requireSupported(call, grouped));
     Scala.expressions(aggregate.resultExpressions()).forEach(Supported::expression);
+    requireScalesHidden(aggregate);
     SparkPlan input =
         aggregate instanceof SortAggregateExec sorted ? unsorted(sorted) : aggregate.child();
     boolean flushesInAnyOrder =
@@ -96,12 +110,39 @@ public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAgg
                     call ->
                         call.mode() instanceof Partial$
                             && isOrderFree(call)
-                            && !SerializedBuffers.usedBy(call));
+                            && !(call.aggregateFunction() instanceof BloomFilterAggregate));
     return of(
         aggregate,
         flushesInAnyOrder
             ? ExpandExecTransformer.belowFlushingAggregate(input, aggregate)
             : ExpandExecTransformer.belowAggregate(input, aggregate));
+  }
+
+  /**
+   * Spark's estimate of a decimal percentile has a scale of its own until it is written to a row.
+   * Only what takes it as a number is sure not to notice.
+   */
+  private static void requireScalesHidden(BaseAggregateExec aggregate) {
+    for (int i = 0; i < aggregate.aggregateExpressions().size(); i++) {
+      AggregateExpression call = aggregate.aggregateExpressions().apply(i);
+      if (Measures.finishes(call)
+          && call.aggregateFunction() instanceof ApproximatePercentile percentile
+          && percentile.child().dataType() instanceof DecimalType) {
+        Attribute value = aggregate.aggregateAttributes().apply(i);
+        if (Scala.expressions(aggregate.resultExpressions()).stream()
+            .anyMatch(result -> result.exists(node -> showsScale(node, value)))) {
+          throw new StaysOnSpark("an expression may show the scale of an approximate percentile");
+        }
+      }
+    }
+  }
+
+  private static boolean showsScale(Expression node, Expression value) {
+    return !(node instanceof Alias
+            || node instanceof BinaryOperator
+            || node instanceof RoundBase
+            || (node instanceof Cast && node.dataType() instanceof NumericType))
+        && Scala.<Expression>list(node.children()).stream().anyMatch(value::semanticEquals);
   }
 
   private static SparkPlan of(BaseAggregateExec aggregate, SparkPlan child) {
@@ -145,7 +186,8 @@ public final class HashAggregateExecTransformer extends MirrorExec<ObjectHashAgg
   }
 
   private static boolean isOrderFree(AggregateExpression call) {
-    return ORDER_FREE.stream().anyMatch(type -> type.isInstance(call.aggregateFunction()));
+    return ORDER_FREE.stream().anyMatch(type -> type.isInstance(call.aggregateFunction()))
+        && !Measures.isFolded(call);
   }
 
   /** Spark's node knows how to number the buffers, without which no aggregate would be reused. */

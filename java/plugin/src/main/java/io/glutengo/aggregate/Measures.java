@@ -4,7 +4,6 @@ import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Projection;
 import io.glutengo.plan.Relations;
 import io.glutengo.plan.Scala;
-import io.glutengo.plan.StaysOnSpark;
 import io.glutengo.plan.Supported;
 import io.glutengo.substrait.Capabilities;
 import io.glutengo.substrait.SubstraitTypes;
@@ -12,12 +11,12 @@ import io.substrait.proto.AggregateFunction;
 import io.substrait.proto.AggregateRel;
 import io.substrait.proto.AggregationPhase;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Complete$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PartialMerge$;
@@ -38,21 +37,22 @@ final class Measures {
   }
 
   static void requireSupported(AggregateExpression call, boolean grouped) {
-    var function = call.aggregateFunction();
-    if (!Capabilities.supports(function)) {
-      String types =
-          arguments(call).stream()
-              .map(argument -> argument.dataType().simpleString())
-              .collect(Collectors.joining(", "));
-      throw new StaysOnSpark(
-          "the engine has no aggregate function %s(%s)".formatted(function.prettyName(), types));
+    if (isFolded(call)) {
+      FoldedCall.requireSupported(call.aggregateFunction(), finishes(call));
+    } else {
+      SerializedBuffers.requireSupported(call, grouped);
+      arguments(call).forEach(Supported::expression);
     }
-    SerializedBuffers.requireSupported(call, grouped);
-    if (function instanceof PivotFirst pivot) {
-      Pivots.requireSupported(pivot);
-    }
-    arguments(call).forEach(Supported::expression);
     Scala.optional(call.filter()).ifPresent(Supported::expression);
+  }
+
+  /** Tells whether Spark's code computes a call, on the groups that the engine makes. */
+  static boolean isFolded(AggregateExpression call) {
+    var function = call.aggregateFunction();
+    return !Capabilities.supports(function)
+        || !Summaries.isSupported(function, finishes(call))
+        || (function instanceof CollectSet set && !SetOrder.isKnown(set, merges(call)))
+        || (function instanceof PivotFirst pivot && !Pivots.isSupported(pivot));
   }
 
   static boolean finishes(AggregateExpression call) {
@@ -75,29 +75,43 @@ final class Measures {
   }
 
   private static List<Expression> arguments(AggregateExpression call) {
-    return call.aggregateFunction() instanceof PivotFirst pivot
-        ? Pivots.arguments(pivot)
-        : Scala.list(call.aggregateFunction().children());
+    var function = call.aggregateFunction();
+    if (function instanceof PivotFirst pivot) {
+      return Pivots.arguments(pivot);
+    } else if (ListAggs.includes(function)) {
+      return ListAggs.arguments(function);
+    }
+    List<Expression> children = Scala.list(function.children());
+    return Summaries.includes(function) ? children.subList(0, 1) : children;
   }
 
   /** DISTINCT needs nothing here: Spark has planned an aggregate below that removes duplicates. */
   AggregateRel.Measure next(AggregateExpression call) {
     var measure = AggregateRel.Measure.newBuilder();
-    AggregateFunction.Builder function =
-        fragment
-            .translator()
-            .aggregate(call.aggregateFunction())
-            .setOutputType(SubstraitTypes.struct(Relations.types(yielded(call))));
-    SerializedBuffers.describe(call, function, fragment.translator());
-    if (call.aggregateFunction() instanceof PivotFirst pivot) {
-      Pivots.describe(pivot, function);
+    AggregateFunction.Builder function;
+    List<Expression> arguments;
+    if (isFolded(call)) {
+      var folded = new FoldedCall(call.aggregateFunction(), merges(call), finishes(call));
+      function =
+          AggregateFunction.newBuilder()
+              .setFunctionReference(fragment.translator().jvmFunction())
+              .addOptions(folded.option(fragment.translator()));
+      arguments = folded.arguments();
+    } else {
+      function = fragment.translator().aggregate(call.aggregateFunction());
+      SerializedBuffers.describe(call, function, fragment.translator());
+      if (call.aggregateFunction() instanceof PivotFirst pivot) {
+        Pivots.describe(pivot, function);
+      }
+      arguments = arguments(call);
     }
+    function.setOutputType(SubstraitTypes.struct(Relations.types(yielded(call))));
     if (merges(call)) {
       function.setPhase(AggregationPhase.AGGREGATION_PHASE_INTERMEDIATE_TO_INTERMEDIATE);
       buffer(call).forEach(field -> addArgument(function, nextBufferColumn++));
     } else {
       function.setPhase(AggregationPhase.AGGREGATION_PHASE_INITIAL_TO_INTERMEDIATE);
-      arguments(call).forEach(value -> addArgument(function, input.column(guarded(value, call))));
+      arguments.forEach(value -> addArgument(function, input.column(guarded(value, call))));
       if (call.filter().isDefined()) {
         measure.setFilter(Relations.column(input.column(call.filter().get())));
       }

@@ -1,11 +1,11 @@
 package io.glutengo.aggregate;
 
 import io.glutengo.plan.Scala;
-import io.glutengo.plan.StaysOnSpark;
 import io.glutengo.substrait.SubstraitLiterals;
 import io.substrait.proto.AggregateFunction;
 import io.substrait.proto.Expression.Literal;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -22,16 +22,14 @@ import org.apache.spark.sql.types.FloatType;
 final class Pivots {
   private Pivots() {}
 
-  static void requireSupported(PivotFirst pivot) {
+  /** The values must be distinct and valid UTF-8. Spark fails on a null array or struct. */
+  static boolean isSupported(PivotFirst pivot) {
     List<Object> keys = Scala.list(pivot.pivotColumnValues());
-    if (keys.isEmpty() || keys.size() != pivot.indexSize()) {
-      throw new StaysOnSpark("a pivot's values are empty or repeat");
-    }
     Expression key = pivot.pivotColumn();
-    if (!(key.dataType() instanceof AtomicType) && (key.nullable() || keys.contains(null))) {
-      throw new StaysOnSpark("a pivot's array or struct may be null, which Spark fails on");
-    }
-    list(pivot);
+    return !keys.isEmpty()
+        && keys.size() == pivot.indexSize()
+        && (key.dataType() instanceof AtomicType || !(key.nullable() || keys.contains(null)))
+        && list(pivot).isPresent();
   }
 
   /** The engine compares floats by their bits. */
@@ -42,7 +40,7 @@ final class Pivots {
   }
 
   static void describe(PivotFirst pivot, AggregateFunction.Builder function) {
-    function.addArgumentsBuilder().getValueBuilder().setLiteral(list(pivot));
+    function.addArgumentsBuilder().getValueBuilder().setLiteral(list(pivot).orElseThrow());
     int nullSlot = Scala.list(pivot.pivotColumnValues()).indexOf(null);
     if (nullSlot >= 0) {
       function.addOptionsBuilder().setName("nullSlot").addPreference(Integer.toString(nullSlot));
@@ -53,11 +51,10 @@ final class Pivots {
     return new CreateArray(Scala.<Expression>seq(buffer), false);
   }
 
-  private static Literal list(PivotFirst pivot) {
+  private static Optional<Literal> list(PivotFirst pivot) {
     Object[] keys = Scala.list(pivot.pivotColumnValues()).stream().map(Pivots::matched).toArray();
     DataType type = DataTypes.createArrayType(pivot.pivotColumn().dataType());
-    return SubstraitLiterals.of(new GenericArrayData(keys), type)
-        .orElseThrow(() -> new StaysOnSpark("a pivot's value is not valid UTF-8"));
+    return SubstraitLiterals.of(new GenericArrayData(keys), type);
   }
 
   /** Returns the key that a listed one equals in Scala, which for NaN and bytes is none. */

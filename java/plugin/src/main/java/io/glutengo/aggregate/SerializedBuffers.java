@@ -13,12 +13,14 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BloomFilterAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * The functions whose buffer is an object that Spark serializes: collections and bloom filters. No
- * expression turns such a buffer into a result, so the engine's last aggregate yields the result.
+ * The functions whose buffer no expression turns into a result, as a rule since it is an object
+ * that Spark serializes. The engine's last aggregate yields their results.
  */
 final class SerializedBuffers {
   private static final int BLOOM_PREFIX_BYTES = 16;
@@ -26,27 +28,29 @@ final class SerializedBuffers {
   private SerializedBuffers() {}
 
   static boolean usedBy(AggregateExpression call) {
-    return call.aggregateFunction() instanceof TypedImperativeAggregate;
+    return call.aggregateFunction() instanceof TypedImperativeAggregate
+        || call.aggregateFunction() instanceof HyperLogLogPlusPlus
+        || Measures.isFolded(call);
   }
 
   static void requireSupported(AggregateExpression call, boolean grouped) {
     if (grouped && call.aggregateFunction() instanceof BloomFilterAggregate) {
       throw new StaysOnSpark("the engine builds no bloom filter for each group");
     }
-    if (call.aggregateFunction() instanceof CollectSet set) {
-      SetOrder.requireSupported(set, Measures.merges(call));
-    }
   }
 
-  /** A set's order depends on the sizes of its parts, so there must be one per task. */
+  /** A set's order or an estimate depends on the parts, so there must be one per task. */
   static boolean forbidsFlushing(AggregateExpression call) {
-    return call.aggregateFunction() instanceof CollectSet;
+    var function = call.aggregateFunction();
+    return function instanceof CollectSet
+        || (Summaries.includes(function) && !(function instanceof HyperLogLogPlusPlus))
+        || Measures.isFolded(call);
   }
 
   /** Returns the columns that the last aggregate yields, with the result first. */
   static List<Attribute> finished(AggregateExpression call) {
     Attribute result = Projection.attributeFor(call.aggregateFunction());
-    return call.aggregateFunction() instanceof CollectSet
+    return call.aggregateFunction() instanceof CollectSet && !Measures.isFolded(call)
         ? List.of(result, Projection.attributeFor(new Literal(0, DataTypes.IntegerType)))
         : List.of(result);
   }
@@ -56,8 +60,16 @@ final class SerializedBuffers {
       AggregateExpression call,
       AggregateFunction.Builder function,
       ExpressionTranslator translator) {
-    if (call.aggregateFunction() instanceof Collect<?> collect) {
-      function.addArgumentsBuilder().setType(SubstraitTypes.of(collect.child().dataType()));
+    if (Summaries.includes(call.aggregateFunction())) {
+      addType(function, call.aggregateFunction().children().head().dataType());
+      function.addAllOptions(Summaries.options(call.aggregateFunction(), Measures.finishes(call)));
+    } else if (ListAggs.includes(call.aggregateFunction())) {
+      addType(function, ListAggs.element(call.aggregateFunction()));
+      if (Measures.finishes(call)) {
+        ListAggs.describeResult(call.aggregateFunction(), function);
+      }
+    } else if (call.aggregateFunction() instanceof Collect<?> collect) {
+      addType(function, collect.child().dataType());
       if (collect instanceof CollectSet set) {
         function.addAllOptions(SetOrder.options(set, translator));
       }
@@ -70,5 +82,9 @@ final class SerializedBuffers {
           .setName("nullIfEmpty")
           .addPreference(String.valueOf(Measures.finishes(call)));
     }
+  }
+
+  private static void addType(AggregateFunction.Builder function, DataType element) {
+    function.addArgumentsBuilder().setType(SubstraitTypes.of(element));
   }
 }

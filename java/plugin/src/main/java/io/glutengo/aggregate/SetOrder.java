@@ -1,7 +1,6 @@
 package io.glutengo.aggregate;
 
 import io.glutengo.plan.Scala;
-import io.glutengo.plan.StaysOnSpark;
 import io.glutengo.substrait.ExpressionTranslator;
 import io.substrait.proto.FunctionOption;
 import java.util.ArrayList;
@@ -25,22 +24,19 @@ public final class SetOrder {
 
   private SetOrder() {}
 
-  /** The set either merges buffers, or evaluates its argument. */
-  public static void requireSupported(CollectSet set, boolean merges) {
+  /** Tells whether the engine can order a set that merges buffers, or evaluates its argument. */
+  public static boolean isKnown(CollectSet set, boolean merges) {
     if (!IS_SCALA_2_12) {
-      return;
+      return true;
     }
     DataType type = set.child().dataType();
     if (type instanceof FloatType || type instanceof DoubleType) {
       // Whether it keeps both zeros depends on the collisions of every value, repeats included.
-      throw new StaysOnSpark("only Spark can collect a set of floats as Scala 2.12 does");
+      return false;
     }
     boolean isNested = type instanceof ArrayType || type instanceof StructType;
-    if (isNested && !merges && !(set.child() instanceof Attribute)) {
-      // Such a value is an object with another hash than its serialized bytes have.
-      throw new StaysOnSpark(
-          "only Spark can order a set of computed arrays or structs as Scala 2.12 does");
-    }
+    // A computed one is an object with another hash than its serialized bytes have.
+    return !isNested || merges || set.child() instanceof Attribute;
   }
 
   public static List<FunctionOption> options(CollectSet set, ExpressionTranslator translator) {

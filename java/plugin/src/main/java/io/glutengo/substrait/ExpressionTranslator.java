@@ -136,6 +136,11 @@ public final class ExpressionTranslator {
         .addAllOptions(signature.options(function));
   }
 
+  /** Returns the reference of any aggregate or window function that Spark's code computes. */
+  public int jvmFunction() {
+    return anchor(JVM);
+  }
+
   /** Returns the option that lets a function ask Spark for an expression over bound arguments. */
   public FunctionOption slowPath(Expression bound) {
     return number(bound, bound);

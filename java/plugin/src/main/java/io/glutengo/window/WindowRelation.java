@@ -1,6 +1,8 @@
 package io.glutengo.window;
 
+import io.glutengo.aggregate.FoldedCall;
 import io.glutengo.aggregate.SetOrder;
+import io.glutengo.aggregate.Summaries;
 import io.glutengo.plan.Fragment;
 import io.glutengo.plan.Projection;
 import io.glutengo.plan.Scala;
@@ -33,6 +35,7 @@ import org.apache.spark.sql.catalyst.expressions.SizeBasedWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
@@ -66,13 +69,11 @@ final class WindowRelation {
             window,
             call -> {
               Expression function = functionOf(call);
-              if (!Capabilities.supportsOverWindow(function)) {
-                throw new StaysOnSpark("the engine has no window function " + function.sql());
+              if (isNative(function)) {
+                Scala.list(function.children()).forEach(Supported::expression);
+              } else {
+                FoldedCall.requireSupported(foldable(function), true);
               }
-              if (function instanceof CollectSet set) {
-                SetOrder.requireSupported(set, false);
-              }
-              Scala.list(function.children()).forEach(Supported::expression);
               Frame frame = frameOf(call, window);
               Stream.of(frame.lowerValue(), frame.upperValue())
                   .filter(Objects::nonNull)
@@ -80,6 +81,22 @@ final class WindowRelation {
               return Projection.attributeFor(call);
             })
         .forEach(Supported::expression);
+  }
+
+  private static boolean isNative(Expression function) {
+    return Capabilities.supportsOverWindow(function)
+        && Summaries.isSupported(function, true)
+        && (!(function instanceof CollectSet set) || SetOrder.isKnown(set, false));
+  }
+
+  /** Spark's window gives the functions that this refuses more than their frames' rows. */
+  private static AggregateFunction foldable(Expression function) {
+    if (function instanceof AggregateFunction aggregate
+        && !(function instanceof SizeBasedWindowFunction)
+        && !(function instanceof OffsetWindowFunction)) {
+      return aggregate;
+    }
+    throw new StaysOnSpark("the engine has no window function " + function.sql());
   }
 
   /** Returns the window's results, with each call in them replaced. */
@@ -127,6 +144,9 @@ final class WindowRelation {
   /** Adds a call to its layer, and returns its value in terms of the columns that it adds. */
   private Expression plan(WindowExpression call) {
     Expression function = functionOf(call);
+    if (!isNative(function)) {
+      return planFold(foldable(function), frameOf(call, window));
+    }
     WindowRelFunction.Builder message = fragment.translator().window(function);
     if (function instanceof NTile || function instanceof NthValue) {
       int count = Frame.integer(function.children().last());
@@ -138,8 +158,13 @@ final class WindowRelation {
     if (function instanceof AggregateWindowFunction) {
       return planRank(function, message);
     }
-    if (function instanceof Collect<?> collect) {
-      return planCollect(collect, message, frameOf(call, window));
+    if (function instanceof CollectSet set) {
+      message.addAllOptions(SetOrder.options(set, fragment.translator()));
+    }
+    if (function instanceof Collect || Summaries.includes(function)) {
+      message.addAllOptions(Summaries.options(function, true));
+      List<Expression> value = List.of(function.children().head());
+      return planResult(function, message, value, frameOf(call, window));
     }
     return planAggregate((DeclarativeAggregate) function, message, frameOf(call, window));
   }
@@ -189,16 +214,24 @@ final class WindowRelation {
         .transformUp(Scala.rule(e -> e instanceof Attribute a ? buffer.get(a.exprId()) : e));
   }
 
-  private Expression planCollect(
-      Collect<?> function, WindowRelFunction.Builder message, Frame frame) {
-    if (function instanceof CollectSet set) {
-      message.addAllOptions(SetOrder.options(set, fragment.translator()));
-    }
-    Attribute array = Projection.attributeFor(function);
-    add(
-        new Layer(frame, false, false),
-        new Call(message.build(), List.of(function.child()), List.of(array)));
-    return array;
+  private Expression planFold(AggregateFunction function, Frame frame) {
+    var folded = new FoldedCall(function, false, true);
+    WindowRelFunction.Builder message =
+        WindowRelFunction.newBuilder()
+            .setFunctionReference(fragment.translator().jvmFunction())
+            .addOptions(folded.option(fragment.translator()));
+    return planResult(function, message, folded.arguments(), frame);
+  }
+
+  /** Plans a function for which the engine yields the result, and no buffer. */
+  private Expression planResult(
+      Expression function,
+      WindowRelFunction.Builder message,
+      List<Expression> arguments,
+      Frame frame) {
+    Attribute result = Projection.attributeFor(function);
+    add(new Layer(frame, false, false), new Call(message.build(), arguments, List.of(result)));
+    return result;
   }
 
   private Attribute rowCount(Frame frame) {

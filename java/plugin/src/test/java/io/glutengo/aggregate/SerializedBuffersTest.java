@@ -1,7 +1,6 @@
 package io.glutengo.aggregate;
 
 import static io.glutengo.testing.PlanNodes.all;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -11,6 +10,7 @@ import io.glutengo.scan.FileSourceScanExecTransformer;
 import io.glutengo.testing.SparkComparison;
 import io.glutengo.testing.TestSession;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -86,18 +86,30 @@ class SerializedBuffersTest {
   }
 
   @Test
-  void eachEngineMergesTheOthersBuffers() {
+  void eachEngineMergesTheOthersCollections() {
+    checkEachSideAlone(
+        "SELECT collect_set(struct(s, n)), collect_set(binary(s)), bloom(s, 100L, 999L),"
+            + " collect_set(array(CAST(-n AS DECIMAL(30, 1)), NULL)), collect_set(id * 7),"
+            + " collect_list(map(s, struct(n, k / 3, CAST(n AS DECIMAL(30, 1))))) FROM t");
+  }
+
+  @Test
+  void eachEngineMergesTheOthersSummaries() {
+    checkEachSideAlone(
+        "SELECT k, mode(s), mode(concat(s, s, s, s)), mode(n), mode(float(-n)), mode(n > 9),"
+            + " mode(CAST(n / 8 AS DECIMAL(9, 3))), median(tinyint(-n)), median(id / 7),"
+            + " median(CAST(-n AS DECIMAL(30, 1))), approx_percentile(id * id % 1009, 0.3, 20),"
+            + " approx_count_distinct(s), approx_count_distinct(id, 0.2), regr_slope(id, n),"
+            + " histogram_numeric(id, 3), percentile(id, 0.5, n), listagg(s),"
+            + " listagg(s, '-') WITHIN GROUP (ORDER BY n DESC, CAST(id AS DECIMAL(30, 1)))"
+            + " FROM t GROUP BY k");
+  }
+
+  private void checkEachSideAlone(String query) {
     session.spark().conf().set("spark.gluten.enabled", "false");
     session.spark().conf().set("spark.sql.adaptive.enabled", "false");
     session.spark().conf().set("spark.sql.codegen.wholeStage", "false");
-    SparkPlan plan =
-        session
-            .sql(
-                "SELECT collect_set(struct(s, n)), collect_set(binary(s)), bloom(s, 100L, 999L),"
-                    + " collect_set(array(CAST(-n AS DECIMAL(30, 1)), NULL)), collect_set(id * 7),"
-                    + " collect_list(map(s, struct(n, k / 3, CAST(n AS DECIMAL(30, 1))))) FROM t")
-            .queryExecution()
-            .executedPlan();
+    SparkPlan plan = session.sql(query).queryExecution().executedPlan();
     List<ObjectHashAggregateExec> aggregates = all(plan, ObjectHashAggregateExec.class);
     assertEquals(2, aggregates.size());
     for (ObjectHashAggregateExec aggregate : aggregates) {
@@ -105,7 +117,7 @@ class SerializedBuffersTest {
           new ApplyColumnarRulesAndInsertTransitions(Scala.seqOf(), false)
               .apply(offloaded(plan, aggregate));
       assertEquals(1, all(mixed, HashAggregateExecTransformer.class).size());
-      assertArrayEquals(plan.executeCollect(), mixed.executeCollect());
+      assertEquals(Set.of(plan.executeCollect()), Set.of(mixed.executeCollect()));
     }
   }
 

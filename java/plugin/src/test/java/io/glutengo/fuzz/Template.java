@@ -95,6 +95,17 @@ record Template(String result, String text, int errors, boolean hasKernel) {
           of("FLOAT", "var_pop({INT} % 1000)"),
           of("FLOAT", "stddev_samp({INT} % 1000)"),
           of("FLOAT", "covar_pop({INT} % 10, {INT} % 7)"),
+          of("FLOAT", "regr_slope({INT} % 10, {INT} % 7)"),
+          of("INT", "count_if({BOOL})"),
+          of("BOOL", "bool_or({BOOL})"),
+          of("INT", "approx_count_distinct({T})"),
+          of("INT", "approx_count_distinct({STRING}, 0.3) FILTER (WHERE {BOOL})"),
+          of("FLOAT", "median({DECIMAL})"),
+          of("FLOAT", "percentile({FLOAT} + 0, 0.3)"),
+          of("FLOAT", "percentile_disc(0.9) WITHIN GROUP (ORDER BY {INT} DESC)"),
+          of("INT", "approx_percentile({INT}, 0.25, 1000000)"),
+          of("FLOAT", "percentile({INT}, 0.5, 3)").onJvm(),
+          of("BINARY", "count_min_sketch({STRING}, 0.5d, 0.5d, 1)").onJvm(),
           of("INT", "bit_and({INT})"),
           of("INT", "bit_or({INT})"),
           of("INT", "bit_xor({INT}) FILTER (WHERE {BOOL})"),
@@ -123,6 +134,7 @@ record Template(String result, String text, int errors, boolean hasKernel) {
           of("INT", "count(DISTINCT {T})"),
           of("INT", "count(DISTINCT {INT}, {T})"),
           of("INT", "sum(DISTINCT {INT} % 1000)"),
+          of("FLOAT", "percentile(DISTINCT {INT}, 0.75)"),
           of("DECIMAL", "avg(DISTINCT {DECIMAL})").failing(1));
 
   private static Template of(String result, String text) {

@@ -16,6 +16,10 @@ final class WindowCalls {
     String shift = "(%s, %d".formatted(value.sql(), dice.between(0, 3));
     boolean isExact = value.family() == Family.INT || value.family() == Family.DECIMAL;
     String aggregate = isExact ? dice.pick("sum", "try_sum", "min") : dice.pick("min", "max");
+    if (value.family() == Family.INT && dice.oneIn(4)) {
+      aggregate = dice.pick("bit_and", "bit_or", "bit_xor");
+    }
+    String count = dice.pick("count(*)", "count(%s)", "approx_count_distinct(%s)");
     String pick = dice.pick("first(%s)", "last(%s)", "nth_value(%s, 2)").formatted(value.sql());
     return dice.pick(
         List.of(
@@ -30,7 +34,8 @@ final class WindowCalls {
                     + over,
                 value.family()),
             new Term(pick + nulls + framed, value.family()),
-            new Term("count(" + dice.pick("*", value.sql()) + ")" + framed, Family.INT),
+            new Term(count.replace("%s", value.sql()) + framed, Family.INT),
+            new Term("percentile(" + (isExact ? value.sql() : "1") + ", 0.4)" + framed, Family.FLOAT),
             new Term(aggregate + "(" + value.sql() + ")" + framed, value.family())));
   }
 

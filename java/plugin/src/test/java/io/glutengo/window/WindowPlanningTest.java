@@ -44,11 +44,4 @@ class WindowPlanningTest {
     session.spark().conf().set(Settings.WINDOW.key(), "false");
     SparkComparison.of(session.sql(TOP_THREE)).allow(Settings.WINDOW.key() + " is false").check();
   }
-
-  @Test
-  void anUnknownFunctionKeepsItsWindowOnSpark() {
-    SparkComparison.of(session.sql("SELECT id, percentile(v, 0.5) OVER (PARTITION BY g) FROM t"))
-        .allow("no window function percentile")
-        .check();
-  }
 }
