@@ -38,11 +38,12 @@ final class Soak {
           "SELECT /*+ REPARTITION(3) */ * FROM FACTS",
           "SELECT s, explode(array(id, k)) FROM FACTS");
 
-  /** A Catalyst expression inside a native stage, and Spark's aggregate between two. */
+  /** Spark's code inside a native stage, and Spark's aggregate after one. */
   private static final List<String> MIXED =
       List.of(
           "SELECT reflect('java.lang.String', 'valueOf', k) FROM FACTS WHERE id % 10 = 0",
-          "SELECT k % 7, percentile(id, 0.5) FROM FACTS GROUP BY 1");
+          "SELECT k % 7, percentile(id, 0.5, 2) FROM FACTS GROUP BY 1",
+          "SELECT string(approx_percentile(decimal(k), 0)) FROM FACTS");
 
   private record Failing(String select, String error) {}
 
