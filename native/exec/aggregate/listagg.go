@@ -65,7 +65,8 @@ func (j *joiner) write(out *vector.Builder, from, to int) {
 		for _, element := range elements {
 			size += views[element].Len()
 		}
-		joined := append(allocateValue(&out.Strings, size)[:0], views[elements[0]].Bytes()...)
+		joined := allocateValue(&out.Strings, size)[:0]
+		joined = append(joined, views[elements[0]].Bytes()...)
 		for _, element := range elements[1:] {
 			joined = append(append(joined, j.delimiter...), views[element].Bytes()...)
 		}

@@ -52,9 +52,11 @@ func TestAFoldSeesEachGroupsRowsOnceAndInOrder(t *testing.T) {
 		sums := map[int64]int64{}
 		for range 3000 {
 			key, value, passes := h.Rand.Int64N(400)*h.Rand.Int64N(2), []any{nil, h.Rand.Int64N(99)}[h.Rand.IntN(2)], h.Rand.IntN(3) > 0
-			if rows, sums[key] = append(rows, row{key, value, passes}), sums[key]; passes {
-				sums[key] = checksum(sums[key], value)
+			sum := sums[key]
+			if passes {
+				sum = checksum(sum, value)
 			}
+			rows, sums[key] = append(rows, row{key, value, passes}), sum
 		}
 		var want []row
 		for key, sum := range sums {

@@ -4,5 +4,6 @@ SELECT k, regr_count(y, x), regr_avgx(y, x), regr_avgy(y, x), regr_r2(y, x), reg
   regr_slope(y, x), regr_intercept(y, x), regr_slope(x, y) FILTER (WHERE id > 50) FROM t GROUP BY k;
 SELECT regr_slope(y, x), regr_r2(y, x), regr_sxx(y, x) FROM t WHERE id % 1000 = 999;
 SELECT k, count_if(y > 0), bool_and(x > 2), bool_or(y > 2000), any_value(k), sum(months), sum(span) FROM t GROUP BY k;
+SELECT k, avg(months), avg(span), try_sum(span), try_avg(months) FROM t GROUP BY k;
 SELECT id, regr_slope(y, x) OVER w, regr_intercept(y, x) OVER w, regr_r2(y, x) OVER w, regr_sxy(y, x) OVER w, regr_syy(y, x) OVER w FROM t
   WINDOW w AS (PARTITION BY k % 2 ORDER BY id ROWS BETWEEN 40 PRECEDING AND 3 FOLLOWING);

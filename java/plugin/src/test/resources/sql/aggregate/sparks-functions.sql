@@ -7,8 +7,8 @@ SELECT many, histogram_numeric(n, 3), count_min_sketch(s, 0.5d, 0.9d, 1), histog
 -- allow: JVM expression
 SELECT k, hll_sketch_agg(s), theta_sketch_agg(n), kll_sketch_agg_bigint(n, 1000), approx_top_k(s, 3), bitmap_construct_agg(id) FROM t GROUP BY k;
 -- allow: JVM expression
-SELECT hll_union_agg(a), theta_intersection_agg(b), bitmap_or_agg(c)
-  FROM (SELECT hll_sketch_agg(s) a, theta_sketch_agg(n) b, bitmap_construct_agg(id) c FROM t GROUP BY k);
+SELECT hll_union_agg(a), theta_intersection_agg(b), bitmap_or_agg(c), approx_top_k_estimate(approx_top_k_combine(d, 50), 3)
+  FROM (SELECT hll_sketch_agg(s) a, theta_sketch_agg(n) b, bitmap_construct_agg(id) c, approx_top_k_accumulate(s, 50) d FROM t GROUP BY k);
 -- allow: JVM expression
 SELECT histogram_numeric(n, 3), hll_sketch_agg(s), count(*) FROM t WHERE id % 1000 = 999;
 -- allow: JVM expression

@@ -43,7 +43,7 @@ final class Soak {
       List.of(
           "SELECT reflect('java.lang.String', 'valueOf', k) FROM FACTS WHERE id % 10 = 0",
           "SELECT k % 7, percentile(id, 0.5, 2) FROM FACTS GROUP BY 1",
-          "SELECT string(approx_percentile(decimal(k), 0)) FROM FACTS");
+          "SELECT string(approx_percentile(decimal(k % 1000), 0)) FROM FACTS");
 
   private record Failing(String select, String error) {}
 
