@@ -21,10 +21,13 @@ func spread(n uint64) uint64 {
 	return high | (parts-10*high)<<8
 }
 
+// EightDigits returns the ASCII digits of n, which is below 10^8, with leading zeros and the first one lowest.
+func EightDigits(n uint64) uint64 { return spread(n) | asciiZeros }
+
 // AppendUnsigned appends the digits of n. It may overwrite seven bytes of dst's capacity after them.
 func AppendUnsigned(dst []byte, n uint64) []byte {
 	if n >= eightDigits {
-		return binary.LittleEndian.AppendUint64(AppendUnsigned(dst, n/eightDigits), spread(n%eightDigits)|asciiZeros)
+		return binary.LittleEndian.AppendUint64(AppendUnsigned(dst, n/eightDigits), EightDigits(n%eightDigits))
 	}
 	digits := spread(n)
 	zeros := bits.TrailingZeros64(digits|1<<56) >> 3
@@ -39,8 +42,8 @@ func AppendDigits(dst []byte, x kernel.Int128) []byte {
 	}
 	high, low := bits.Div64(uint64(x.Hi)%sixteenDigits, x.Lo, sixteenDigits)
 	dst = AppendDigits(dst, kernel.Int128{Lo: high, Hi: int64(uint64(x.Hi) / sixteenDigits)})
-	dst = binary.LittleEndian.AppendUint64(dst, spread(low/eightDigits)|asciiZeros)
-	return binary.LittleEndian.AppendUint64(dst, spread(low%eightDigits)|asciiZeros)
+	dst = binary.LittleEndian.AppendUint64(dst, EightDigits(low/eightDigits))
+	return binary.LittleEndian.AppendUint64(dst, EightDigits(low%eightDigits))
 }
 
 // PushDigit returns 10*x + digit, for an x of at most 37 digits that is not negative.

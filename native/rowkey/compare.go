@@ -2,6 +2,7 @@ package rowkey
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/vector"
@@ -34,6 +35,14 @@ func Compare(a *vector.Vector, i int, b *vector.Vector, j int) int {
 func compareNested(a *vector.Vector, i int, b *vector.Vector, j int) int {
 	i, m := elementsOf(a, i)
 	j, n := elementsOf(b, j)
+	if x, y := a.Children, b.Children; a.Type.Kind == vector.Array && x[0].Nulls == nil && y[0].Nulls == nil && x[0].Type.IsInteger() {
+		switch x[0].Width {
+		case 4:
+			return slices.Compare(vector.Values[int32](x[0])[i:i+m], vector.Values[int32](y[0])[j:j+n])
+		case 8:
+			return slices.Compare(vector.Values[int64](x[0])[i:i+m], vector.Values[int64](y[0])[j:j+n])
+		}
+	}
 	for element := range min(m, n) {
 		for c, child := range a.Children {
 			if order := Compare(child, i+element, b.Children[c], j+element); order != 0 {

@@ -1,12 +1,13 @@
-// Package arithmetic owns the functions of numbers. It imports expr and decimal.
+// Package arithmetic owns the operators and roundings of numbers. It imports expr and decimal.
 //
-// A kernel defers a row that overflows, so it need not know whether Spark would wrap, give null or fail.
+// A kernel defers a row that overflows, unless its Mode says to wrap around or to give null.
 package arithmetic
 
 import (
 	"math"
 
 	"github.com/gluten-go/gluten-go/native/capability"
+	"github.com/gluten-go/gluten-go/native/decimal"
 	"github.com/gluten-go/gluten-go/native/expr"
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/vector"
@@ -26,11 +27,17 @@ func Functions() []expr.Function {
 	division := func(name string, bind func(*expr.Site) expr.Kernel, kinds capability.Kinds) expr.Function {
 		return expr.Define(name, bind, kinds, kinds).Reading("evalMode").WithNulls(expr.DivisorFirst).Deferring(undividedRows)
 	}
-	const places = capability.Int32 | capability.Literal
+	operation := func(name string, bind func(*expr.Site) expr.Kernel, kinds capability.Kinds) expr.Function {
+		return expr.Define(name, bind, kinds, kinds).Reading("evalMode").Deferring("overflows in ANSI mode, and those of intervals")
+	}
+	const (
+		places, shiftable = capability.Int32 | capability.Literal, capability.Int32 | capability.Int64
+		unrounded         = "overflows, and floating-point numbers that Java 17 and 21 may print differently"
+	)
 	return []expr.Function{
-		expr.Define("Add", bindOperator(addition), signedQuantity, signedQuantity).Deferring(overflows).Cheap(),
-		expr.Define("Subtract", bindOperator(subtraction), signedQuantity, signedQuantity).Deferring(overflows).Cheap(),
-		expr.Define("Multiply", bindOperator(multiplication), binaryNumbers, binaryNumbers).Deferring(overflows).Cheap(),
+		operation("Add", bindOperator(addition), signedQuantity).Cheap(),
+		operation("Subtract", bindOperator(subtraction), signedQuantity).Cheap(),
+		operation("Multiply", bindOperator(multiplication), binaryNumbers).Cheap(),
 		division("Divide", expr.Always(divideFloats), capability.Float64),
 		division("IntegralDivide", expr.Always(divideIntegers), capability.Int64),
 		division("Remainder", bindRemainder(false), binaryNumbers),
@@ -39,8 +46,13 @@ func Functions() []expr.Function {
 		expr.Define("Abs", bindSignChange(true), signedQuantity|decimals).Deferring(inexactSigns),
 		expr.Define("Sqrt", expr.Always(squareRoot), capability.Float64),
 		expr.Define("NormalizeNaNAndZero", bindNormalize, capability.Floats),
-		expr.Define("Round", bindRound, capability.Numbers, places).
-			Deferring("overflows, and floating-point numbers whose sixteenth digit matters"),
+		expr.Define("UnaryPositive", expr.Always(unchanged), signedQuantity|decimals).Cheap(),
+		expr.Define("Round", bindRound(decimal.HalfUp), capability.Numbers, places).Deferring(unrounded),
+		expr.Define("BRound", bindRound(decimal.HalfEven), capability.Numbers, places).Deferring(unrounded),
+		expr.Define("RoundCeil", bindRound(decimal.Ceiling), decimals, places).Deferring(overflows),
+		expr.Define("RoundFloor", bindRound(decimal.Floor), decimals, places).Deferring(overflows),
+		expr.Define("Ceil", bindWhole(decimal.Ceiling), capability.Int64|capability.Float64|decimals),
+		expr.Define("Floor", bindWhole(decimal.Floor), capability.Int64|capability.Float64|decimals),
 
 		expr.Define("Add", bindDecimalSum(false), decimals, decimals).Deferring(overflows),
 		expr.Define("Subtract", bindDecimalSum(true), decimals, decimals).Deferring(overflows),
@@ -59,13 +71,15 @@ func Functions() []expr.Function {
 		expr.Define("DecimalDivideWithOverflowCheck", bindCheckedSum(expr.Always(divideSum)), decimals, decimals).
 			Reading("nullOnOverflow").WithNulls(expr.KernelSeesNulls).Deferring(overflows),
 
-		expr.Define("BitwiseAnd", bindBitwise(func(a, b int64) int64 { return a & b }), integers, integers),
-		expr.Define("BitwiseOr", bindBitwise(func(a, b int64) int64 { return a | b }), integers, integers),
-		expr.Define("BitwiseXor", bindBitwise(func(a, b int64) int64 { return a ^ b }), integers, integers),
-		expr.Define("BitwiseNot", expr.Always(bitwiseNot), integers),
-		expr.Define("ShiftLeft", bindShift(shiftLeft), capability.Int32|capability.Int64, capability.Int32),
-		expr.Define("ShiftRight", bindShift(shiftRight), capability.Int32|capability.Int64, capability.Int32),
-		expr.Define("ShiftRightUnsigned", bindShift(shiftRightUnsigned), capability.Int32|capability.Int64, capability.Int32),
+		expr.Define("BitwiseAnd", byWidth(and[int8], and[int16], and[int32], and[int64]), integers, integers).Cheap(),
+		expr.Define("BitwiseOr", byWidth(or[int8], or[int16], or[int32], or[int64]), integers, integers).Cheap(),
+		expr.Define("BitwiseXor", byWidth(xor[int8], xor[int16], xor[int32], xor[int64]), integers, integers).Cheap(),
+		expr.Define("BitwiseNot", byWidth(not[int8], not[int16], not[int32], not[int64]), integers).Cheap(),
+		expr.Define("ShiftLeft", byWidth(nil, nil, shiftLeft[int32], shiftLeft[int64]), shiftable, capability.Int32),
+		expr.Define("ShiftRight", byWidth(nil, nil, shiftRight[int32], shiftRight[int64]), shiftable, capability.Int32),
+		expr.Define("ShiftRightUnsigned", byWidth(nil, nil, shiftRight[uint32], shiftRight[uint64]), shiftable, capability.Int32),
+		expr.Define("BitwiseCount", expr.Always(countBits), integers|capability.Bool),
+		expr.Define("BitwiseGet", expr.Always(getBit), integers, capability.Int32).Deferring("positions out of range"),
 	}
 }
 
@@ -104,20 +118,24 @@ func (op operator) resultBits(a, b int) int {
 
 func bindOperator(op operator) func(*expr.Site) expr.Kernel {
 	return func(site *expr.Site) expr.Kernel {
-		site.NeverDefers = site.Type.Kind.IsFloat()
-		switch kind := site.Type.Kind; {
+		kind, mode := site.Type.Kind, ModeOf(site)
+		if capability.Intervals.Has(kind) {
+			mode = ANSI
+		}
+		site.NeverDefers = kind.IsFloat() || mode != ANSI
+		switch {
 		case kind == vector.Float32:
 			return floatOperator[float32](op)
 		case kind == vector.Float64:
 			return floatOperator[float64](op)
 		case kind.Width() == 1:
-			return integerOperator[int8](op)
+			return integerOperator[int8](op, mode)
 		case kind.Width() == 2:
-			return integerOperator[int16](op)
+			return integerOperator[int16](op, mode)
 		case kind.Width() == 4:
-			return integerOperator[int32](op)
+			return integerOperator[int32](op, mode)
 		default:
-			return integerOperator[int64](op)
+			return integerOperator[int64](op, mode)
 		}
 	}
 }
@@ -127,16 +145,16 @@ func floatOperator[T float](op operator) expr.Kernel {
 }
 
 // integerOperator checks rows one by one only if the batch's bounds leave room for an overflow.
-func integerOperator[T integer](op operator) expr.Kernel {
+func integerOperator[T integer](op operator, mode Mode) expr.Kernel {
 	return func(c *expr.Call) {
 		a, b, out := expr.Values[T](c, 0), expr.Values[T](c, 1), expr.Results[T](c)
 		operate(op, out, a, b)
-		if op.resultBits(kernel.SignificantBits(a), kernel.SignificantBits(b)) < 8*c.Out.Width {
+		if mode == Legacy || op.resultBits(kernel.SignificantBits(a), kernel.SignificantBits(b)) < 8*c.Out.Width {
 			return
 		}
 		for row, result := range out {
 			if wrapped(op, a[row], b[row], result) {
-				c.Defer(row)
+				mode.Reject(c, row)
 			}
 		}
 	}
@@ -183,10 +201,14 @@ func bindSignChange(onlyNegative bool) func(*expr.Site) expr.Kernel {
 }
 
 func changeFloatSigns[T float](onlyNegative bool) expr.Kernel {
-	if onlyNegative {
-		return expr.Unary(func(value T) (T, bool) { return T(math.Abs(float64(value))), true })
+	return func(c *expr.Call) {
+		out := expr.Results[T](c)
+		for row, value := range expr.Values[T](c, 0) {
+			if out[row] = -value; onlyNegative {
+				out[row] = T(math.Abs(float64(value)))
+			}
+		}
 	}
-	return expr.Unary(func(value T) (T, bool) { return -value, true })
 }
 
 func squareRoot(c *expr.Call) {

@@ -202,11 +202,11 @@ func BindRescale(shift func(*expr.Site) int) func(*expr.Site) expr.Kernel {
 	return func(site *expr.Site) expr.Kernel {
 		digits, precision := shift(site), site.Type.Precision
 		// Rounding can add a digit.
-		site.NeverDefers = precisionOf(site.Args[0].Type)+digits+kernel.Bit(digits < 0) <= precision
+		site.NeverDefers = precisionOf(site.Args[0].Type)+digits+kernel.Bit(digits < 0) <= precision || ModeOf(site) != ANSI
 		return func(c *expr.Call) {
 			values, bits, fits := shiftedNarrow(c, 0, digits)
 			if !fits || bits >= decimal.BitsOfPower(precision) {
-				eachDecimal(c, func(value kernel.Int128) (kernel.Int128, bool) { return decimal.Rescale(value, digits, precision) })
+				rescaleEach(c, digits)
 			} else if v := c.Arg(0); digits == 0 && v.Width == 8 {
 				c.Return(v)
 			} else {
@@ -223,15 +223,14 @@ func precisionOf(t *vector.Type) int {
 	return [...]int{1: 3, 2: 5, 4: 10, 8: 19}[t.Kind.Width()]
 }
 
-func eachDecimal(c *expr.Call, compute func(kernel.Int128) (kernel.Int128, bool)) {
-	out := expr.Scratch[kernel.Int128](c)
+func rescaleEach(c *expr.Call, digits int) {
+	out, overflowed := expr.Scratch[kernel.Int128](c), expr.Scratch[bool](c)
 	for row, value := range expr.WideDecimals(c, 0) {
-		var fits bool
-		if out[row], fits = compute(value); !fits {
-			c.Defer(row)
-		}
+		rescaled, fits := decimal.Rescale(value, digits, c.Type.Precision)
+		out[row], overflowed[row] = rescaled, !fits
 	}
 	expr.SetDecimals(c, out)
+	ModeOf(c.Site).RejectAll(c, overflowed)
 }
 
 // bindCheckedSum binds a function of a decimal sum, where null means that the sum overflowed.

@@ -68,12 +68,27 @@ func floatRemainder[T float](positive bool) expr.Kernel {
 	return func(c *expr.Call) {
 		a, b, out := expr.Values[T](c, 0), expr.Values[T](c, 1), expr.Results[T](c)
 		for row := range out {
-			if out[row] = T(math.Mod(float64(a[row]), float64(b[row]))); positive && out[row] < 0 {
-				out[row] = T(math.Mod(float64(out[row]+b[row]), float64(b[row])))
+			if out[row] = T(remainder(float64(a[row]), float64(b[row]))); positive && out[row] < 0 {
+				out[row] = T(remainder(float64(out[row]+b[row]), float64(b[row])))
 			}
 		}
 		settleZeros(c, b)
 	}
+}
+
+// remainder is math.Mod, which takes a step per bit of the quotient.
+func remainder(a, b float64) float64 {
+	dividend, divisor := math.Abs(a), math.Abs(b)
+	quotient := math.Trunc(dividend / divisor)
+	if !(quotient < 0x1p52) || divisor > math.MaxFloat64 {
+		return math.Mod(a, b)
+	}
+	// The quotient is right or one too large, and either way the fused difference is exact.
+	rest := math.FMA(-quotient, divisor, dividend)
+	if rest < 0 {
+		rest += divisor
+	}
+	return math.Copysign(rest, a)
 }
 
 // integerRemainder takes wrap, which cuts a sum to the width that Java computes it in.

@@ -1,50 +1,95 @@
-// Package cast owns Cast. It imports expr, its arithmetic, decimal and datetime.
+// Package cast owns Cast, but for dates, timestamps, intervals and variants. It imports expr, its arithmetic and
+// dates, decimal and format/number.
 //
-// The kernels compute what ANSI mode, the legacy mode and try_cast agree on, and defer the rest.
+// A value that cannot be cast is null under try_cast and in the legacy mode. In ANSI mode it is deferred, so that
+// Spark raises its own error.
 package cast
 
 import (
-	"math"
+	"slices"
 
 	"github.com/gluten-go/gluten-go/native/capability"
-	"github.com/gluten-go/gluten-go/native/decimal"
 	"github.com/gluten-go/gluten-go/native/expr"
 	"github.com/gluten-go/gluten-go/native/expr/arithmetic"
-	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-// Functions returns the family. A cast takes the first signature that fits.
-func Functions() []expr.Function {
-	const (
-		whole, floats, decimals = capability.Integers | capability.Bool, capability.Floats, capability.Decimal
-		text, bytes, date       = capability.String, capability.String | capability.Binary, capability.Date
-		outOfRange              = "values out of range"
-	)
-	cast := func(from, to capability.Kinds, bind func(*expr.Site) expr.Kernel) expr.Function {
-		return expr.Define("Cast", bind, from).Returning(to)
-	}
-	return []expr.Function{
-		cast(whole|decimals, capability.Bool, expr.Always(exactToBool)),
-		cast(whole, capability.Integers, bindIntegerToInteger).Deferring(outOfRange).Cheap(),
-		cast(whole, floats, byResultWidth(integerToFloat[float32], integerToFloat[float64])).Cheap(),
-		cast(whole|decimals, decimals, arithmetic.BindRescale(arithmetic.ScaleChange)).Deferring(outOfRange).Cheap(),
-		cast(floats, capability.Bool, expr.Always(floatToBool)),
-		cast(floats, capability.Integers, expr.Always(floatToInteger)).Deferring("NaN and " + outOfRange),
-		cast(floats, floats, byResultWidth(floatToFloat[float32], floatToFloat[float64])).Cheap(),
-		cast(floats, decimals, expr.Always(floatToDecimal)).
-			Deferring("NaN, " + outOfRange + ", and those whose sixteenth digit matters"),
-		cast(decimals, capability.Integers, expr.Always(decimalToInteger)).Deferring(outOfRange),
-		cast(decimals, floats, byResultWidth(decimalToFloat[float32], decimalToFloat[float64])),
+const (
+	outOfRange  = "values out of range, in ANSI mode"
+	malformed   = "invalid strings, in ANSI mode"
+	javaDigits  = "floating-point numbers that Java 17 and 21 may print differently: subnormals, small powers of two, and some large whole numbers"
+	anyPartRows = "values with a part whose own cast defers it; all, if there is an interval among the parts"
+)
 
-		cast(bytes, bytes, expr.Always(func(c *expr.Call) { c.Return(c.Arg(0)) })).Cheap(),
-		cast(capability.Bool, text, expr.Always(boolToText)),
-		cast(capability.Integers, text, expr.Always(integerToText)),
-		cast(decimals, text, bindDecimalToText).Deferring("values below a millionth"),
-		cast(date, text, expr.Always(dateToText)).Deferring("years before 1583 or after 9999"),
-		cast(text, capability.Integers, expr.Always(textToInteger)).Deferring("all but a sign and up to 18 digits, in range"),
-		cast(text, date, expr.Always(textToDate)).Deferring("all but valid dates spelt yyyy-MM-dd"),
+// Functions returns the family.
+func Functions() []expr.Function {
+	const printable = capability.Any &^ capability.Intervals &^ capability.Binary
+	return append(slices.Concat(atomicCasts(), checkedInserts()),
+		define(capability.Nested, capability.Nested|capability.String, bindConversion).Reading(Options()...).Deferring(anyPartRows),
+		expr.Define("ToPrettyString", bindPrettyString, printable).Reading(Options()...).
+			WithNulls(expr.KernelSeesNulls).Deferring(anyPartRows),
+	)
+}
+
+func define(from, to capability.Kinds, bind func(*expr.Site) expr.Kernel) expr.Function {
+	return expr.Define("Cast", bind, from).Returning(to).Reading("evalMode")
+}
+
+func atomicCasts() []expr.Function {
+	const (
+		integers, floats, decimals = capability.Integers, capability.Floats, capability.Decimal
+		whole, text, bytes         = integers | capability.Bool, capability.String, capability.String | capability.Binary
+	)
+	return []expr.Function{
+		define(capability.Of(vector.Null), capability.Any, expr.Always(func(c *expr.Call) { c.Out.AppendNulls(c.Len) })),
+		define(whole|decimals, capability.Bool, expr.Always(exactToBool)),
+		define(whole, integers, bindIntegerToInteger).Deferring(outOfRange).Cheap(),
+		define(whole, floats, byResultWidth(integerToFloat[float32], integerToFloat[float64])).Cheap(),
+		define(whole|decimals, decimals, arithmetic.BindRescale(arithmetic.ScaleChange)).Deferring(outOfRange).Cheap(),
+		define(floats, capability.Bool, expr.Always(floatToBool)),
+		define(floats, integers, failingOnlyInANSI(floatToInteger)).Deferring("NaN and " + outOfRange),
+		define(floats, floats, byResultWidth(floatToFloat[float32], floatToFloat[float64])).Cheap(),
+		define(floats, decimals, expr.Always(floatToDecimal)).Deferring("NaN and " + outOfRange + "; " + javaDigits),
+		define(decimals, integers, expr.Always(decimalToInteger)).
+			Deferring(outOfRange + "; those of over 15 digits that are next to a whole number"),
+		define(decimals, floats, byResultWidth(decimalToFloat[float32], decimalToFloat[float64])),
+
+		define(bytes, bytes, expr.Always(func(c *expr.Call) { c.Return(c.Arg(0)) })).Cheap(),
+		define(integers, capability.Binary, expr.Always(integerToBinary)),
+		define(capability.Bool, text, expr.Always(boolToText)),
+		define(integers, text, expr.Always(integerToText)),
+		define(decimals, text, bindDecimalToText).Reading("useDecimalPlainString"),
+		define(floats, text, expr.Always(floatToText)).Deferring(javaDigits),
+		define(text, capability.Bool, failingOnlyInANSI(textToBool)).Deferring(malformed),
+		define(text, integers, failingOnlyInANSI(textToInteger)).Deferring(malformed),
+		define(text, floats, byResultWidth(textToFloat, textToDouble)).
+			Deferring(malformed + "; hexadecimal numbers, and those of over 1,000 characters"),
+		define(text, decimals, expr.Always(textToDecimal)).
+			Deferring(malformed + "; digits that are not ASCII, exponents of six digits, and zeros with an exponent"),
 	}
+}
+
+// checkedInserts are the ANSI casts of a column on its way into a table, whose overflows have an error of their own.
+func checkedInserts() (functions []expr.Function) {
+	for _, function := range atomicCasts() {
+		if function.Arguments[0]&capability.Numbers != 0 && function.Result&(capability.Integers|capability.Decimal) != 0 {
+			function.Name = "CheckOverflowInTableInsert"
+			functions = append(functions, function.Reading())
+		}
+	}
+	return functions
+}
+
+// Options returns what a signature must be Reading for its site to serve NewConverter.
+func Options() []string {
+	options := []string{"leftBracket", "rightBracket", "nullString"}
+	for _, function := range leafCasts()["Cast"] {
+		if function.Arguments[0] != capability.Intervals && function.Result != capability.Intervals {
+			options = append(options, function.Options...)
+		}
+	}
+	slices.Sort(options)
+	return slices.Compact(options)
 }
 
 func byResultWidth(single, double expr.Kernel) func(*expr.Site) expr.Kernel {
@@ -56,101 +101,9 @@ func byResultWidth(single, double expr.Kernel) func(*expr.Site) expr.Kernel {
 	}
 }
 
-// doubles returns a floating-point argument as float64s, which is exact.
-func doubles(c *expr.Call) []float64 {
-	if c.Args[0].Type.Kind == vector.Float64 {
-		return expr.Values[float64](c, 0)
-	}
-	return kernel.Convert(expr.Scratch[float64](c), expr.Values[float32](c, 0))
-}
-
-func exactToBool(c *expr.Call) {
-	out := expr.Results[bool](c)
-	for row, value := range expr.WideDecimals(c, 0) {
-		out[row] = value != kernel.Int128{}
-	}
-}
-
-func floatToBool(c *expr.Call) {
-	out := expr.Results[bool](c)
-	for row, value := range doubles(c) {
-		out[row] = value != 0
-	}
-}
-
-func bindIntegerToInteger(site *expr.Site) expr.Kernel {
-	to := site.Type.Kind
-	site.NeverDefers = site.Args[0].Type.Kind.Width() <= to.Width()
-	if to == vector.Int64 {
-		return func(c *expr.Call) {
-			if v := c.Encoded(0); v.Leaf().Width == 8 {
-				c.Return(v)
-			} else {
-				vector.Integers(v, expr.Results[int64](c))
-			}
-		}
-	}
-	return func(c *expr.Call) {
-		values := expr.Integers(c, 0)
-		c.Out.AppendIntegers(values)
-		if c.NeverDefers || kernel.SignificantBits(values) < 8*to.Width() {
-			return
-		}
-		for row, value := range values {
-			if !to.Holds(value) {
-				c.Defer(row)
-			}
-		}
-	}
-}
-
-func integerToFloat[T float32 | float64](c *expr.Call) {
-	kernel.Convert(expr.Results[T](c), expr.Integers(c, 0))
-}
-
-func floatToFloat[T float32 | float64](c *expr.Call) { kernel.Convert(expr.Results[T](c), doubles(c)) }
-
-func floatToInteger(c *expr.Call) {
-	out, limit := expr.Scratch[int64](c), math.Ldexp(1, 8*c.Type.Kind.Width()-1)
-	for row, value := range doubles(c) {
-		if out[row] = int64(value); !(-limit <= value && value < limit) {
-			c.Defer(row)
-		}
-	}
-	c.Out.AppendIntegers(out)
-}
-
-func floatToDecimal(c *expr.Call) {
-	out := expr.Scratch[kernel.Int128](c)
-	for row, value := range doubles(c) {
-		unscaled, decided := decimal.FromFloat(value, c.Type.Scale, decimal.HalfUp)
-		if out[row] = unscaled; !decided || !decimal.Fits(unscaled, c.Type.Precision) {
-			out[row] = kernel.Int128{}
-			c.Defer(row)
-		}
-	}
-	expr.SetDecimals(c, out)
-}
-
-func decimalToInteger(c *expr.Call) {
-	out, scale, to := expr.Scratch[int64](c), c.Args[0].Type.Scale, c.Type.Kind
-	for row, value := range expr.WideDecimals(c, 0) {
-		exact := decimal.Of(value)
-		exact.Shift(-scale, decimal.Down)
-		whole, _ := exact.Value(decimal.MaxPrecision)
-		out[row] = int64(whole.Lo)
-		// In ANSI mode, Spark may go through a double on its way to a type narrower than a long.
-		differsAsDouble := to != vector.Int64 && int64(decimal.ToFloat(value, scale, 64)) != out[row]
-		if !whole.IsInt64() || !to.Holds(out[row]) || differsAsDouble {
-			c.Defer(row)
-		}
-	}
-	c.Out.AppendIntegers(out)
-}
-
-func decimalToFloat[T float32 | float64](c *expr.Call) {
-	out, scale, size := expr.Results[T](c), c.Args[0].Type.Scale, 8*c.Type.Kind.Width()
-	for row, value := range expr.WideDecimals(c, 0) {
-		out[row] = T(decimal.ToFloat(value, scale, size))
+func failingOnlyInANSI(compute expr.Kernel) func(*expr.Site) expr.Kernel {
+	return func(site *expr.Site) expr.Kernel {
+		site.NeverDefers = arithmetic.ModeOf(site) != arithmetic.ANSI
+		return compute
 	}
 }

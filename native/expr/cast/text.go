@@ -1,127 +1,137 @@
 package cast
 
 import (
-	"strconv"
+	"bytes"
+	"math"
+	"math/bits"
 
-	"github.com/gluten-go/gluten-go/native/datetime"
-	"github.com/gluten-go/gluten-go/native/decimal"
 	"github.com/gluten-go/gluten-go/native/expr"
+	"github.com/gluten-go/gluten-go/native/expr/arithmetic"
+	"github.com/gluten-go/gluten-go/native/format/number"
 	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-const (
-	// plainPlaces is the most zeros after the point with which Java prints a decimal with no exponent.
-	plainPlaces = 6
-	// Earlier dates depend on the calendar of Spark's formatter, and later ones get a sign.
-	firstPlainYear, lastPlainYear = 1583, 9999
-	dateLayout                    = "yyyy-MM-dd"
-)
+var boolTexts = [2]vector.View{vector.CopyView(nil, []byte("false")), vector.CopyView(nil, []byte("true"))}
 
-// spellEach computes a string for each value. spell appends to a buffer, or returns nil to defer the row.
-func spellEach[T any](c *expr.Call, values []T, spell func(buffer []byte, value T) []byte) {
-	out, buffer := expr.Results[vector.View](c), make([]byte, 0, 64)
-	for row, value := range values {
-		text := spell(buffer, value)
-		if out[row] = vector.CopyView(&c.Out.Strings, text); text == nil {
-			c.Defer(row)
-		}
+func boolToText(c *expr.Call) {
+	out := expr.Results[vector.View](c)
+	for row, value := range expr.Values[bool](c, 0) {
+		out[row] = boolTexts[kernel.Bit(value)]
 	}
 }
 
-func boolToText(c *expr.Call) { spellEach(c, expr.Values[bool](c, 0), strconv.AppendBool) }
-
-func integerToText(c *expr.Call) {
-	spellEach(c, expr.Integers(c, 0), func(buffer []byte, value int64) []byte { return strconv.AppendInt(buffer, value, 10) })
+func integerToBinary(c *expr.Call) {
+	out, width := expr.Results[vector.View](c), c.Args[0].Type.Kind.Width()
+	for row, value := range expr.Integers(c, 0) {
+		bigEndian := bits.ReverseBytes64(uint64(value) << (64 - 8*width))
+		out[row] = vector.View{Head: uint64(width) | bigEndian<<32, Tail: bigEndian >> 32}
+	}
 }
 
 func bindDecimalToText(site *expr.Site) expr.Kernel {
-	scale := site.Args[0].Type.Scale
-	site.NeverDefers = scale <= plainPlaces
+	scale, isPlain := site.Args[0].Type.Scale, site.Options["useDecimalPlainString"] == "true"
 	return func(c *expr.Call) {
-		spellEach(c, expr.WideDecimals(c, 0), func(text []byte, value kernel.Int128) []byte {
-			var room [decimal.MaxPrecision + 2]byte
-			digits := decimal.AppendDigits(room[:0], value)
-			whole := len(digits) - scale
-			if value.Hi < 0 {
-				text = append(text, '-')
+		arithmetic.Spell(c, expr.WideDecimals(c, 0), number.MaxText, func(room []byte, value kernel.Int128) []byte {
+			if isPlain {
+				return number.AppendPlainDecimal(room, value, scale)
 			}
-			switch {
-			case scale == 0:
-				return append(text, digits...)
-			case whole > 0:
-				return append(append(append(text, digits[:whole]...), '.'), digits[whole:]...)
-			case -whole < plainPlaces:
-				return append(append(text, "0.00000"[:2-whole]...), digits...)
-			default:
-				return nil
-			}
+			return number.AppendDecimal(room, value, scale)
 		})
 	}
 }
 
-func dateToText(c *expr.Call) {
-	spellEach(c, expr.Values[int32](c, 0), func(text []byte, days int32) []byte {
-		year, month, day := datetime.Civil(days)
-		if year < firstPlainYear || year > lastPlainYear {
-			return nil
-		}
-		text = appendTwoDigits(appendTwoDigits(text, year/100), year%100)
-		return appendTwoDigits(append(appendTwoDigits(append(text, '-'), month), '-'), day)
+func floatToText(c *expr.Call) {
+	if c.Args[0].Type.Kind == vector.Float32 {
+		arithmetic.Spell(c, expr.Values[float32](c, 0), number.MaxText, func(room []byte, value float32) []byte {
+			text, _ := number.AppendFloat(room, value)
+			return text
+		})
+		return
+	}
+	arithmetic.Spell(c, expr.Values[float64](c, 0), number.MaxText, func(room []byte, value float64) []byte {
+		text, _ := number.AppendDouble(room, value)
+		return text
 	})
 }
 
-func appendTwoDigits(text []byte, n int32) []byte {
-	return append(text, '0'+byte(n/10), '0'+byte(n%10))
+// trimControls is UTF8String.trimAll, which unlike String.trim also removes DEL.
+func trimControls(text []byte) []byte {
+	const del = 0x7F
+	for len(text) > 0 && (text[0] <= ' ' || text[0] == del) {
+		text = text[1:]
+	}
+	for len(text) > 0 && (text[len(text)-1] <= ' ' || text[len(text)-1] == del) {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
-// parseDigits reads 1 to 18 digits and nothing else.
-func parseDigits(text []byte) (value int64, ok bool) {
-	if len(text) == 0 || len(text) > 18 {
+func textToBool(c *expr.Call) {
+	views, out, mode := expr.Values[vector.View](c, 0), expr.Results[bool](c), arithmetic.ModeOf(c.Site)
+	for row := range out {
+		var lower [len("false")]byte
+		text := trimControls(views[row].Bytes())
+		if len(text) > len(lower) {
+			text = nil
+		}
+		for i, letter := range text {
+			lower[i] = letter | byte(kernel.Bit(letter-'A' < 26)<<5)
+		}
+		switch out[row] = false; string(lower[:len(text)]) {
+		case "t", "true", "y", "yes", "1":
+			out[row] = true
+		case "f", "false", "n", "no", "0":
+		default:
+			mode.Reject(c, row)
+		}
+	}
+}
+
+func textToFloat(c *expr.Call) { textToFloating(c, number.ParseFloat) }
+
+func textToDouble(c *expr.Call) { textToFloating(c, number.ParseDouble) }
+
+func textToFloating[T float32 | float64](c *expr.Call, parse func([]byte) (T, number.Status)) {
+	views, out, mode := expr.Values[vector.View](c, 0), expr.Results[T](c), arithmetic.ModeOf(c.Site)
+	for row := range out {
+		var status number.Status
+		if out[row], status = parse(views[row].Bytes()); status == number.Undecided {
+			c.Defer(row)
+		} else if status == number.Invalid {
+			special, ok := specialValue(number.Trim(views[row].Bytes()))
+			if out[row] = T(special); !ok {
+				mode.Reject(c, row)
+			}
+		}
+	}
+}
+
+// specialValue reads the spellings that Spark adds to Java's.
+func specialValue(text []byte) (float64, bool) {
+	sign := 1
+	switch {
+	case len(text) == 0:
 		return 0, false
+	case bytes.EqualFold(text, []byte("nan")):
+		return number.NaN(), true
+	case text[0] == '-':
+		sign, text = -1, text[1:]
+	case text[0] == '+':
+		text = text[1:]
 	}
-	for _, c := range text {
-		if c-'0' > 9 {
-			return 0, false
-		}
-		value = 10*value + int64(c-'0')
-	}
-	return value, true
+	return math.Inf(sign), bytes.EqualFold(text, []byte("inf")) || bytes.EqualFold(text, []byte("infinity"))
 }
 
-func textToInteger(c *expr.Call) {
-	views, out := expr.Values[vector.View](c, 0), expr.Scratch[int64](c)
-	for row := range views {
-		text, sign := views[row].Bytes(), int64(1)
-		if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
-			text, sign = text[1:], 1-2*int64(kernel.Bit(text[0] == '-'))
-		}
-		magnitude, ok := parseDigits(text)
-		if out[row] = sign * magnitude; !ok || !c.Type.Kind.Holds(out[row]) {
+func textToDecimal(c *expr.Call) {
+	views, out, rejected := expr.Values[vector.View](c, 0), expr.Scratch[kernel.Int128](c), expr.Scratch[bool](c)
+	for row := range out {
+		var status number.Status
+		out[row], status = number.ParseDecimal(number.Trim(views[row].Bytes()), c.Type.Precision, c.Type.Scale)
+		if rejected[row] = status == number.Invalid; status == number.Undecided {
 			c.Defer(row)
 		}
 	}
-	c.Out.AppendIntegers(out)
-}
-
-func textToDate(c *expr.Call) {
-	views, out := expr.Values[vector.View](c, 0), expr.Results[int32](c)
-	for row := range views {
-		var ok bool
-		if out[row], ok = parseDate(views[row].Bytes()); !ok {
-			c.Defer(row)
-		}
-	}
-}
-
-func parseDate(text []byte) (days int32, ok bool) {
-	if len(text) != len(dateLayout) || text[4] != '-' || text[7] != '-' {
-		return 0, false
-	}
-	year, hasYear := parseDigits(text[:4])
-	month, _ := parseDigits(text[5:7])
-	day, _ := parseDigits(text[8:])
-	days = datetime.Days(int32(year), int32(month), int32(day))
-	_, actualMonth, actualDay := datetime.Civil(days)
-	return days, hasYear && int64(actualMonth) == month && int64(actualDay) == day
+	expr.SetDecimals(c, out)
+	arithmetic.ModeOf(c.Site).RejectAll(c, rejected)
 }

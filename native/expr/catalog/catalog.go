@@ -11,6 +11,7 @@ import (
 	"github.com/gluten-go/gluten-go/native/expr/compare"
 	"github.com/gluten-go/gluten-go/native/expr/dates"
 	"github.com/gluten-go/gluten-go/native/expr/hashes"
+	"github.com/gluten-go/gluten-go/native/expr/maths"
 	"github.com/gluten-go/gluten-go/native/expr/nested"
 	"github.com/gluten-go/gluten-go/native/expr/text"
 	"github.com/gluten-go/gluten-go/native/vector"
@@ -18,11 +19,13 @@ import (
 
 var functions = slices.Concat(
 	expr.Forms(),
+	expr.MissingValueForms(),
 	arithmetic.Functions(),
 	dates.Functions(),
 	cast.Functions(),
 	compare.Functions(),
 	hashes.Functions(),
+	maths.Functions(),
 	nested.Functions(),
 	text.Functions(),
 )

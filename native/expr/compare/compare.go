@@ -1,4 +1,4 @@
-// Package compare owns the functions that order and test values. It imports expr.
+// Package compare owns the functions that order and test values. It imports expr and rowkey.
 package compare
 
 import (
@@ -13,7 +13,7 @@ import (
 // Functions returns the family.
 func Functions() []expr.Function {
 	const atomic = capability.Atomic
-	return []expr.Function{
+	return append([]expr.Function{
 		expr.Define("EqualTo", bindEqualTo, atomic, atomic).Cheap(),
 		expr.Define("LessThan", bindOrder(0, 1, true), atomic, atomic).Cheap(),
 		expr.Define("GreaterThan", bindOrder(1, 0, true), atomic, atomic).Cheap(),
@@ -28,7 +28,8 @@ func Functions() []expr.Function {
 		expr.Define("IsNull", bindNullTest(true), capability.Carried).WithNulls(expr.KernelSeesNulls).Cheap(),
 		expr.Define("IsNotNull", bindNullTest(false), capability.Carried).WithNulls(expr.KernelSeesNulls).Cheap(),
 		expr.Define("IsNaN", bindIsNaN, capability.Floats).WithNulls(expr.KernelSeesNulls),
-	}
+		expr.Define("AssertNotNull", expr.Always(assertNotNull), capability.Carried).WithNulls(expr.KernelSeesNulls).Deferring("nulls"),
+	}, nestedComparisons()...)
 }
 
 // integerLiteral returns the value of a literal that is not null and whose type IsInteger.
@@ -111,6 +112,16 @@ func bindNullTest(wantNull bool) func(*expr.Site) expr.Kernel {
 			kernel.Not(expr.Results[bool](c), nulls)
 		}
 	})
+}
+
+func assertNotNull(c *expr.Call) {
+	v := c.Encoded(0)
+	c.Return(v)
+	for row, isNull := range v.Nulls {
+		if isNull {
+			c.Defer(row)
+		}
+	}
 }
 
 func bindIsNaN(site *expr.Site) expr.Kernel {

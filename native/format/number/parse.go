@@ -199,11 +199,12 @@ func roundDigits(text []byte, count, kept, precision int) (kernel.Int128, bool) 
 		} else if value == (kernel.Int128{}) {
 			break
 		}
-		if i == kept {
+		switch {
+		case i == kept:
 			value = value.Add(kernel.Int128{Lo: digit / 5})
-		} else if value.Less(decimal.PowerOfTen(precision - 1)) {
+		case value.Less(decimal.PowerOfTen(precision - 1)):
 			value = decimal.PushDigit(value, digit)
-		} else {
+		default:
 			return kernel.Int128{}, false
 		}
 	}

@@ -17,7 +17,6 @@ CREATE TABLE edge USING parquet AS SELECT /*+ COALESCE(1) */ x.*, y.b b2, y.s s2
 SELECT b & b2, s | s2, i ^ i2, l & l2, ~b, ~l, shiftleft(i, i2), shiftleft(l, i2), shiftright(i, i2), shiftright(l, i2),
   shiftrightunsigned(i, i2), shiftrightunsigned(l, i2), b % b2, i % i2, l % l2, pmod(b, b2), pmod(s, s2), pmod(i, i2), pmod(l, l2)
 FROM edge;
--- allow: Deferred rows
 SELECT try_add(b, b2), try_add(i, i2), try_subtract(s, s2), try_subtract(l, l2), try_multiply(b, b2), try_multiply(i, i2),
   try_multiply(l, l2) FROM edge;
 -- allow: Deferred rows

@@ -15,6 +15,7 @@ import scala.Option;
 /** Reads what a kernel needs of an expression besides its arguments, by the table's names. */
 final class Accessors {
   private static final String SETTING = "conf:";
+  private static final String PROPERTY = "property:";
   private static final String ZONE = "zone:";
 
   private Accessors() {}
@@ -22,6 +23,9 @@ final class Accessors {
   static Optional<String> read(Expression call, String name) {
     if (name.startsWith(SETTING)) {
       return setting(name.substring(SETTING.length()));
+    }
+    if (name.startsWith(PROPERTY)) {
+      return Optional.ofNullable(System.getProperty(name.substring(PROPERTY.length())));
     }
     Object owner = Catalyst.invoked(call).orElse(call);
     if (name.startsWith(ZONE)) {

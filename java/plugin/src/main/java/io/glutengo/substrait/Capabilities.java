@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
@@ -50,6 +51,9 @@ public final class Capabilities {
 
   /** Returns the signature under which the engine computes a function or an aggregate function. */
   static Optional<Signature> signatureOf(Expression call) {
+    if (call instanceof CheckOverflowInTableInsert && !Catalyst.isCheckedColumn(call)) {
+      return Optional.empty();
+    }
     return signatureIn(call instanceof AggregateFunction ? AGGREGATES : FUNCTIONS, call);
   }
 

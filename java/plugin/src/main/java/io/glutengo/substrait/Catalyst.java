@@ -10,6 +10,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.DynamicPruningExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
@@ -47,7 +49,7 @@ final class Catalyst {
 
   /** Returns the children that a kernel takes. */
   static List<Expression> arguments(Expression call) {
-    List<Expression> children = children(call);
+    List<Expression> children = children(isCheckedColumn(call) ? call.children().head() : call);
     if (addsCalendarLiteral(call)) {
       return children.subList(0, 1);
     }
@@ -60,8 +62,20 @@ final class Catalyst {
       children.add(0, call.children().head());
     } else if (addsCalendarLiteral(call)) {
       children.add(call.children().last());
+    } else if (isCheckedColumn(call)) {
+      children.set(0, withChildren(call.children().head(), arguments));
     }
     return withChildren(call, children);
+  }
+
+  /**
+   * An insert's check replaces any arithmetic error below it, so its kernel is the cast's, and
+   * takes only a column.
+   */
+  static boolean isCheckedColumn(Expression call) {
+    return call instanceof CheckOverflowInTableInsert check
+        && check.child() instanceof Cast cast
+        && isColumn(cast.child());
   }
 
   /** The engine has no type for a calendar interval, so kernels read such a literal as options. */

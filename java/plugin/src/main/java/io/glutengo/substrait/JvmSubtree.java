@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
 import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.QuaternaryExpression;
 import org.apache.spark.sql.catalyst.expressions.RaiseError;
@@ -64,8 +65,10 @@ final class JvmSubtree {
   }
 
   private static boolean computesFirstChild(Expression parent) {
-    // Division starts with its second child.
-    if (parent instanceof TryEval || parent instanceof BinaryArithmetic) {
+    // The first two catch their child's errors. Division starts with its second child.
+    if (parent instanceof TryEval
+        || parent instanceof CheckOverflowInTableInsert
+        || parent instanceof BinaryArithmetic) {
       return false;
     }
     return parent instanceof UnaryExpression

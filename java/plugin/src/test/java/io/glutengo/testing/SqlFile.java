@@ -103,7 +103,15 @@ public record SqlFile(String name, List<Statement> statements, List<Variant> rer
 
   private static SparkComparison comparison(TestSession session, Statement statement) {
     var comparison = SparkComparison.of(session.sql(statement.sql()));
-    comparison.allow(statement.allowed().toArray(String[]::new));
+    boolean isAnsi = Boolean.parseBoolean(session.spark().conf().get("spark.sql.ansi.enabled"));
+    for (String violation : statement.allowed()) {
+      // A row that is deferred for the sake of its error needs no help where it is just null.
+      if (!isAnsi && violation.equals("Deferred rows")) {
+        comparison.tolerate(violation);
+      } else {
+        comparison.allow(violation);
+      }
+    }
     return statement.inOrder() ? comparison.inOrder() : comparison;
   }
 }

@@ -1,4 +1,4 @@
-// Package strictmath owns the functions of Java's StrictMath, bit for bit. It imports nothing of the engine.
+// Package strictmath owns the functions of Java's StrictMath, bit for bit. It imports kernel.
 //
 // Java defines them as the results of fdlibm's methods, so each reduction, coefficient and order of rounding is
 // fixed. Go may fuse a product with a sum, which would skip a rounding: every such product goes through mul.

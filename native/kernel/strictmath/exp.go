@@ -6,11 +6,17 @@ const (
 	expOverflow, expUnderflow = 7.09782712893383973096e+02, -7.45133219101941108420e+02
 	// The ranks of half of ln 2, and of the logarithm of the greatest number.
 	halfLn2Rank, overflowRank = 0x3FD62E42, 0x40862E42
+	inverseLn2                = 1.44269504088896338700e+00
+
+	exp1 = 1.66666666666666019037e-01
+	exp2 = -2.77777777770155933842e-03
+	exp3 = 6.61375632143793436117e-05
+	exp4 = -1.65339022054652515390e-06
+	exp5 = 4.13813679705723846039e-08
 )
 
 // reduce returns x as k * ln 2 + high - low, with the difference within half of ln 2.
 func reduce(x float64) (k int, high, low float64) {
-	const inverseLn2 = 1.44269504088896338700e+00
 	if k = int(step(math.Copysign(0.5, x), inverseLn2, x)); rank(x) <= halfLn2Rank {
 		k = 0
 	}
@@ -20,8 +26,7 @@ func reduce(x float64) (k int, high, low float64) {
 // expTerm returns the c for which exp(r) is 1 + r + r*c / (2 - c).
 func expTerm(r float64) float64 {
 	z := r * r
-	return r - mul(z, step(1.66666666666666019037e-01, z, step(-2.77777777770155933842e-03, z,
-		step(6.61375632143793436117e-05, z, step(-1.65339022054652515390e-06, z, 4.13813679705723846039e-08)))))
+	return r - mul(z, step(exp1, z, step(exp2, z, step(exp3, z, step(exp4, z, exp5)))))
 }
 
 // Exp returns e^x.

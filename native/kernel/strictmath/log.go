@@ -13,6 +13,9 @@ const (
 	log7 = 1.479819860511658591e-01
 )
 
+// The first 20 bits of a fraction: what those of √2 lack of a carry, and the range around √2 that is far from 1.
+const belowRoot, firstFar, lastFar = 0x95F64, 0x6147A, 0x6B851
+
 func logAtEdge(x float64) float64 {
 	switch {
 	case x == 0:
@@ -30,7 +33,7 @@ func Log(x float64) float64 {
 		return logAtEdge(x)
 	}
 	m, exponent, fraction := split(x)
-	pastRoot := int(fraction+0x95F64) >> 20
+	pastRoot := int(fraction+belowRoot) >> 20
 	f, k := scaled(m, -pastRoot)-1, float64(exponent+pastRoot)
 	if isNearPowerOfTwo := (fraction+2)&(1<<20-1) < 3; isNearPowerOfTwo {
 		return mul(k, ln2High) - (mul(f*f, 0.5-mul(1.0/3, f)) - mul(k, ln2Low) - f)
@@ -43,25 +46,10 @@ func Log(x float64) float64 {
 	half := mul(0.5*f, f)
 	shortfall := math.Float64bits(mul(s, f-r) - mul(k, ln2Low))
 	far := math.Float64bits(half - (mul(s, half+r) + mul(k, ln2Low)))
-	if fraction-0x6147A <= 0x6B851-0x6147A {
+	if fraction-firstFar <= lastFar-firstFar {
 		shortfall = far
 	}
 	return mul(k, ln2High) - (math.Float64frombits(shortfall) - f)
-}
-
-// Log10 takes out the power of two that lies between x and 1.
-func Log10(x float64) float64 {
-	const (
-		inverseLn10         = 4.34294481903251816668e-01
-		ofTwoHigh, ofTwoLow = 3.01029995663611771306e-01, 3.69423907715893078616e-13
-	)
-	if !isPositiveFinite(x) {
-		return logAtEdge(x)
-	}
-	m, exponent, _ := split(x)
-	below := exponent >> 63
-	k := float64(exponent - below)
-	return mul(k, ofTwoLow) + mul(inverseLn10, Log(scaled(m, below))) + mul(k, ofTwoHigh)
 }
 
 // Log1p returns log(1 + x), and corrects for the rounding of that sum.
