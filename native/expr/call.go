@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"reflect"
 	"slices"
 	"unsafe"
 
@@ -16,6 +17,8 @@ type Call struct {
 	Len int
 	// Out is empty, and takes the result unless the kernel calls Return.
 	Out *vector.Builder
+	// Skipped, if not nil, marks the rows whose result is ignored, since an argument is null or has failed.
+	Skipped []bool
 
 	scope    *scope
 	result   *vector.Vector
@@ -23,6 +26,13 @@ type Call struct {
 	jvm      *jvmCall
 	spare    *vector.Builder
 	state    any
+	lasting  memory.Arena
+	builders []*vector.Builder
+	// buildersUsed counts the first builders, which this batch has taken.
+	buildersUsed int
+
+	runs    []*lambdaRun
+	applied int // the footprint of the largest result of Apply
 }
 
 // Arg returns an argument as a flat vector.
@@ -56,6 +66,20 @@ func (c *Call) Spare(t *vector.Type) *vector.Builder {
 	return c.spare
 }
 
+// Builder returns another empty builder each time, whose vector lasts as long as the result.
+func (c *Call) Builder(t *vector.Type) *vector.Builder {
+	isOfType := func(b *vector.Builder) bool { return b.Type == t || reflect.DeepEqual(b.Type, t) }
+	i := slices.IndexFunc(c.builders[c.buildersUsed:], isOfType)
+	if i < 0 {
+		i, c.builders = len(c.builders)-c.buildersUsed, append(c.builders, vector.NewBuilder(c.Account(), t))
+	}
+	free := c.builders[c.buildersUsed:]
+	free[0], free[i] = free[i], free[0]
+	c.buildersUsed++
+	free[0].Reset()
+	return free[0]
+}
+
 // Values returns the values of an argument. T must be as wide as they are.
 func Values[T any](c *Call, i int) []T { return vector.Values[T](c.Arg(i)) }
 
@@ -66,11 +90,16 @@ func Results[T any](c *Call) []T { return vector.Start[T](c.Out, c.Len) }
 func Scratch[T any](c *Call) []T { return Buffer[T](c, c.Len) }
 
 // Buffer is Scratch for any number of elements, which must hold no pointers.
-func Buffer[T any](c *Call, n int) []T {
+func Buffer[T any](c *Call, n int) []T { return allocate[T](&c.scope.scratch, n) }
+
+// Lasting is Buffer for elements that the result points to.
+func Lasting[T any](c *Call, n int) []T { return allocate[T](&c.lasting, n) }
+
+func allocate[T any](arena *memory.Arena, n int) []T {
 	const cacheLine = 64
 	var element T
-	size := (n*int(unsafe.Sizeof(element)) + cacheLine - 1) &^ (cacheLine - 1)
-	return memory.Cast[T](c.scope.scratch.Allocate(size))[:n]
+	size := (max(n, 1)*int(unsafe.Sizeof(element)) + cacheLine - 1) &^ (cacheLine - 1)
+	return memory.Cast[T](arena.Allocate(size))[:n]
 }
 
 // Account returns the account that pays for a kernel's own memory.
@@ -123,7 +152,7 @@ func Binary[A, B, R any](compute func(A, B) (R, bool)) Kernel {
 // apply computes a function's arguments, runs its kernel, and asks Spark for what is left.
 func (s *scope) apply(sl *slot) *vector.Vector {
 	if sl.call == nil {
-		sl.call = &Call{Site: &sl.node.Site, Out: s.builder(sl), scope: s}
+		sl.call = &Call{Site: &sl.node.Site, Out: s.builder(sl), scope: s, lasting: memory.NewArena(s.env.Memory)}
 	}
 	c := sl.call
 	c.Len, c.result, c.deferred = s.len, &c.Out.Vector, c.deferred[:0]
@@ -133,6 +162,8 @@ func (s *scope) apply(sl *slot) *vector.Vector {
 		s.delegate(sl, skipped)
 	} else {
 		s.scratch.Reset()
+		c.lasting.Reset()
+		c.Skipped, c.buildersUsed, c.applied = skipped, 0, 0
 		sl.node.kernel(c)
 		if skipped != nil {
 			c.deferred = slices.DeleteFunc(c.deferred, func(row int32) bool { return skipped[row] })
@@ -157,13 +188,13 @@ func (s *scope) apply(sl *slot) *vector.Vector {
 // arguments computes them all, and returns the rows whose result they alone make null or a failure.
 func (s *scope) arguments(sl *slot) (skipped []bool, failures []error) {
 	anyFailed := false
-	for _, arg := range sl.node.Args {
+	for i, arg := range sl.node.Args {
 		if arg.IsLiteral() && arg.Value != nil {
 			continue
 		}
 		v := s.eval(arg)
 		anyFailed = anyFailed || v.Failures != nil
-		if sl.node.function.nulls != KernelSeesNulls {
+		if sl.node.stopsAtNull(i) {
 			skipped = s.either(&sl.nulls, skipped, v.Nulls)
 		}
 	}
@@ -182,13 +213,18 @@ func (s *scope) arguments(sl *slot) (skipped []bool, failures []error) {
 
 // reachedFailures returns for each row the first failed argument that Spark would have computed.
 func (s *scope) reachedFailures(node *Node) []error {
-	rule, args := node.function.nulls, slices.Clone(node.Args)
-	if rule == DivisorFirst {
-		slices.Reverse(args)
-	}
+	rule, count := node.function.nulls, len(node.Args)
+	// Spark's interpreter computes all the arguments of concat and its like.
+	computesAll := s.interpreted && node.function.Variadic
 	failures, ended := make([]error, s.len), make([]bool, s.len)
-	for _, arg := range args {
-		if arg.IsLiteral() && rule == KernelSeesNulls {
+	for turn := range count {
+		// Captured columns come first: Spark has computed a row before any lambda reads it.
+		i := (turn + count - node.Captures) % count
+		if rule == DivisorFirst {
+			i = count - 1 - turn
+		}
+		arg, stopsAtNull := node.Args[i], node.stopsAtNull(i) && !computesAll
+		if arg.IsLiteral() && !stopsAtNull {
 			continue
 		}
 		v, stopsAtZero := s.eval(arg), rule == DivisorFirst && !node.IsANSI()
@@ -199,10 +235,21 @@ func (s *scope) reachedFailures(node *Node) []error {
 			if v.Failures != nil {
 				failures[row] = v.Failures[row]
 			}
-			ended[row] = failures[row] != nil || rule != KernelSeesNulls && v.IsNull(row) || stopsAtZero && isZero(v, row)
+			ended[row] = failures[row] != nil || stopsAtNull && v.IsNull(row) || stopsAtZero && isZero(v, row)
 		}
 	}
 	return failures
+}
+
+func (n *Node) stopsAtNull(argument int) bool {
+	switch n.function.nulls {
+	case KernelSeesNulls:
+		return false
+	case KernelSeesLastNull:
+		return argument < len(n.Args)-n.Captures-1
+	default:
+		return argument < len(n.Args)-n.Captures
+	}
 }
 
 func isZero(v *vector.Vector, row int) bool {

@@ -15,9 +15,9 @@ func Forms() []Function {
 	return []Function{
 		form("And", capability.Bool, func(s *scope, sl *slot) *vector.Vector { return s.junction(sl, false) }),
 		form("Or", capability.Bool, func(s *scope, sl *slot) *vector.Vector { return s.junction(sl, true) }),
-		form("If", capability.Any, (*scope).caseWhen),
-		form("CaseWhen", capability.Any, (*scope).caseWhen),
-		form("Coalesce", capability.Any, (*scope).coalesce),
+		form("If", capability.Carried, (*scope).caseWhen),
+		form("CaseWhen", capability.Carried, (*scope).caseWhen),
+		form("Coalesce", capability.Carried, (*scope).coalesce),
 		{Signature: capability.Signature{Name: "TryEval", Arguments: []capability.Kinds{capability.Carried}}, form: (*scope).try},
 	}
 }

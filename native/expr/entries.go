@@ -43,7 +43,8 @@ type entryCache struct {
 // until a dictionary has served as many rows as it has entries, which at most doubles the work.
 func (s *scope) perEntry(sl *slot) *vector.Vector {
 	node := sl.node
-	if node.volatile || node.only == nil {
+	// A field that holds arrays is had with no copy, which the cache would make.
+	if node.volatile || node.only == nil || node.cheap && node.Type.HasElements() {
 		return nil
 	}
 	column := s.eval(node.only)
@@ -77,7 +78,7 @@ func (s *scope) perEntry(sl *slot) *vector.Vector {
 func (c *entryCache) fill(s *scope, node *Node, dictionary *vector.Vector) {
 	if c.evaluator == nil {
 		c.evaluator, c.values = NewEvaluator(s.env), vector.NewBuilder(s.env.Memory, node.Type)
-		c.evaluator.speculative, c.evaluator.tentative = true, true
+		c.evaluator.speculative, c.evaluator.tentative, c.evaluator.interpreted = true, true, s.interpreted
 		c.batch.Columns = make([]*vector.Vector, node.columns[0]+1)
 	}
 	c.values.Reset()

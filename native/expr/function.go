@@ -32,12 +32,17 @@ const (
 	DivisorFirst
 	// KernelSeesNulls leaves nulls to the kernel. Spark computes every argument.
 	KernelSeesNulls
+	// KernelSeesLastNull is StopAtNull for all but the last argument.
+	KernelSeesLastNull
 )
 
 // A Site is one use of a function in a plan.
 type Site struct {
 	Args []*Node
 	Type *vector.Type
+	// Lambdas are those of a higher-order function. Captures counts the last Args, which only they read.
+	Lambdas  []Lambda
+	Captures int
 	// Options has the values of the signature's Options.
 	Options map[string]string
 	// Catalyst numbers the expression that computes deferred rows.
@@ -57,8 +62,8 @@ func (s *Site) IsANSI() bool { return s.Options["evalMode"] == "ANSI" }
 func Always(kernel Kernel) func(*Site) Kernel { return func(*Site) Kernel { return kernel } }
 
 func (f *Function) matches(site *Site) bool {
-	types := make([]*vector.Type, len(site.Args))
-	for i, arg := range site.Args {
+	types := make([]*vector.Type, len(site.Args)-site.Captures)
+	for i, arg := range site.Args[:len(types)] {
 		if types[i] = arg.Type; f.Argument(i)&capability.Literal != 0 && !arg.IsLiteral() {
 			return false
 		}

@@ -3,8 +3,9 @@
 //
 // A Node is compiled once and never changes. Each task runs it in a scope: a set of rows, with the values
 // computed on them so far. A branch runs in a narrower scope, and a function of one dictionary column in
-// a scope of the dictionary's entries, so kernels always see dense rows. Nothing here raises for a bad
-// row: Spark computes what a kernel defers, and an exception becomes a mark in Vector.Failures.
+// a scope of the dictionary's entries, so kernels always see dense rows. A lambda's body has an evaluator
+// of its own, whose rows are elements. Nothing here raises for a bad row: Spark computes what a kernel
+// defers, and an exception becomes a mark in Vector.Failures.
 package expr
 
 import (

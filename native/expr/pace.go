@@ -49,7 +49,8 @@ func (p *Pacer) Run(batch *vector.Batch, evaluate func()) int {
 		default:
 			p.rows = min(4*n, p.mostRows)
 		}
-		if !p.abandoned {
+		// Fewer rows are no help where a speculative row was deferred.
+		if !p.abandoned || !p.strained || n == 1 {
 			return n
 		}
 	}
@@ -89,6 +90,21 @@ func (c *Call) Affords(bytes int) bool {
 	c.Out.Reset()
 	c.Out.AppendNulls(c.Len)
 	return false
+}
+
+// Flatten returns a vector as a flat one that lasts as long as the result. It may have the batch cut, and
+// then gives nulls.
+func (c *Call) Flatten(v *vector.Vector) *vector.Vector {
+	if v.Base == nil {
+		return v
+	}
+	flat := c.Builder(v.Type)
+	if !v.Type.HasElements() || c.scope.affordsCopy(v) {
+		flat.AppendBorrowed(v, nil)
+	} else {
+		flat.AppendNulls(v.Len)
+	}
+	return &flat.Vector
 }
 
 // AffordsCopies is Affords for results that hold copies of nested arguments.

@@ -18,6 +18,8 @@ type Evaluator struct {
 	// strained says that the results are too large. If the rows are tentative, they are then abandoned.
 	tentative, strained bool
 	produced            int
+	// interpreted says that the expressions are a lambda's body, for which Spark generates no code.
+	interpreted bool
 }
 
 // NewEvaluator returns an evaluator that keeps its vectors in env's memory.

@@ -46,8 +46,21 @@ func (c *compiler) call(nodes *expr.Compiler, call *pb.Expression_ScalarFunction
 	site := expr.Site{
 		Type: typeOf(call.GetOutputType()), Options: opts, Catalyst: catalyst, Volatile: opts["volatile"] == "true",
 	}
+	var lambdas []*pb.Expression_Lambda
 	for _, argument := range call.GetArguments() {
+		if lambda := argument.GetValue().GetLambda(); lambda != nil {
+			lambdas = append(lambdas, lambda)
+			continue
+		}
 		site.Args = append(site.Args, c.subexpression(nodes, argument.GetValue()))
+		if lambdas != nil {
+			site.Captures++
+		}
+	}
+	for _, lambda := range lambdas {
+		columns := typesOf(&pb.NamedStruct{Struct: lambda.GetParameters()})
+		site.Lambdas = append(site.Lambdas,
+			expr.Lambda{Body: c.expression(lambda.GetBody(), columns), Parameters: len(columns) - site.Captures})
 	}
 	return nodes.Call(name, site)
 }

@@ -25,11 +25,16 @@ type mixer[H int32 | int64] struct {
 func (f *Function[H]) mixNested(hashes []H, column *vector.Vector) {
 	m := &mixer[H]{Function: f}
 	for from := 0; from < len(hashes); from += chunkRows {
-		rows := m.rows[:min(chunkRows, len(hashes)-from)]
-		for i := range rows {
-			rows[i] = int32(column.LeafRow(from + i))
+		// An explode or a join repeats a row's columns together, and then both the seed and the value repeat.
+		chunk, last, lastRow, lastSeed := hashes[from:min(from+chunkRows, len(hashes))], -1, -1, H(0)
+		for i, seed := range chunk {
+			row := column.LeafRow(from + i)
+			last += kernel.Bit(row != lastRow) | kernel.Bit(seed != lastSeed)
+			m.places[i], m.rows[last], m.hashes[last] = int32(last), int32(row), seed
+			lastRow, lastSeed = row, seed
 		}
-		m.below().mix(hashes[from:from+len(rows)], column.Leaf(), rows)
+		m.below().mix(m.hashes[:last+1], column.Leaf(), m.rows[:last+1])
+		kernel.Gather(chunk, m.hashes[:], m.places[:len(chunk)])
 	}
 }
 

@@ -9,6 +9,9 @@ import (
 	"github.com/gluten-go/gluten-go/native/memory"
 )
 
+// fewestSliced is how many adjoining elements are worth copying as a slice, rather than one by one.
+const fewestSliced = 128
+
 // A Builder owns the memory of a flat vector, which stays valid until the builder next changes.
 // Its memory goes when its account is freed.
 type Builder struct {
@@ -21,6 +24,7 @@ type Builder struct {
 	account *memory.Account
 	nulls   []bool // backs Vector.Nulls, and outlives it
 	rows    []int32
+	starts  []int32
 	nested  []int32
 }
 
@@ -51,10 +55,7 @@ func (b *Builder) Reset() {
 
 // Extend adds n rows that are not null. The caller writes their values or offsets, and extends the Fields.
 func (b *Builder) Extend(n int) {
-	if b.Len+n > math.MaxInt32 {
-		fault.Raise(&fault.Error{Code: fault.OutOfMemory, Subject: b.account.Name(),
-			Cause: fmt.Errorf("a %s column has more than %d values", b.Type, math.MaxInt32)})
-	}
+	b.RequireRoom(b.Len + n)
 	b.Len += n
 	if b.Width > 0 {
 		b.Data = memory.Grow(b.account, b.Data, b.Len*b.Width)
@@ -65,6 +66,14 @@ func (b *Builder) Extend(n int) {
 	if b.Nulls != nil {
 		b.nulls = memory.GrowZeroed(b.account, b.nulls, b.Len)
 		b.Nulls = b.nulls
+	}
+}
+
+// RequireRoom raises unless offsets can count so many of the vector's rows or elements.
+func (b *Builder) RequireRoom(values int) {
+	if values > math.MaxInt32 {
+		fault.Raise(&fault.Error{Code: fault.OutOfMemory, Subject: b.account.Name(),
+			Cause: fmt.Errorf("a %s column has more than %d values", b.Type, math.MaxInt32)})
 	}
 }
 
@@ -217,19 +226,28 @@ func (b *Builder) ownStrings(first int, nulls []bool) {
 }
 
 func (b *Builder) appendElements(leaf *Vector, rows []int32, first int, nulls []bool, ownStrings bool) {
-	b.nested = memory.Resize(b.account, b.nested, 0)
-	for i := range b.Len - first {
+	b.starts = memory.Resize(b.account, b.starts, b.Len-first)
+	starts, offsets := b.starts, b.Offsets[first:]
+	total, gaps := 0, int32(0)
+	for i := range starts {
 		row := i
 		if rows != nil {
 			row = int(rows[i])
 		}
-		if nulls == nil || !nulls[i] {
-			start, taken := leaf.Offsets[row], len(b.nested)
-			b.nested = memory.Grow(b.account, b.nested, taken+int(leaf.Offsets[row+1]-start))
-			kernel.Sequence(b.nested[taken:], start)
-		}
-		b.Offsets[first+i+1] = b.Offsets[first] + int32(len(b.nested))
+		starts[i] = leaf.Offsets[row]
+		gaps |= starts[i] - starts[0] - int32(total)
+		total += int(leaf.Offsets[row+1]-starts[i]) * kernel.Bit(nulls == nil || !nulls[i])
+		offsets[i+1] = offsets[0] + int32(total)
 	}
+	if gaps == 0 && total >= fewestSliced {
+		for i, field := range b.Fields {
+			field.append(leaf.Children[i].Slice(int(starts[0]), int(starts[0])+total), nil, ownStrings)
+		}
+		return
+	}
+	b.RequireRoom(total)
+	b.nested = memory.Resize(b.account, b.nested, total)
+	kernel.Runs(b.nested, starts, offsets, 1)
 	for i, field := range b.Fields {
 		field.append(leaf.Children[i], b.nested, ownStrings)
 	}

@@ -1,5 +1,7 @@
 package vector
 
+import "github.com/gluten-go/gluten-go/native/kernel"
+
 // Footprint returns about how many bytes a flat copy of the batch takes, strings included.
 func (b *Batch) Footprint() (bytes int64) {
 	for _, column := range b.Columns {
@@ -46,6 +48,34 @@ func (v *Vector) rangeFootprint(from, to int) int {
 	return bytes
 }
 
+// addRangeFootprints is rangeFootprint for up to measuredRows ranges, a child at a time.
+func (v *Vector) addRangeFootprints(bytes []int, starts, ends []int32) {
+	if width := v.Width + 4*kernel.Bit(v.Offsets != nil); width > 0 {
+		for i, start := range starts {
+			bytes[i] += width * int(ends[i]-start)
+		}
+	}
+	if v.Type.Kind.HasViews() {
+		views, bodies := Values[View](v), 0
+		for i, start := range starts {
+			// A dictionary may repeat a long array.
+			if i == 0 || start != starts[i-1] || ends[i] != ends[i-1] {
+				bodies = bodyBytes(views[start:ends[i]])
+			}
+			bytes[i] += bodies
+		}
+	}
+	if v.Offsets != nil {
+		var first, last [measuredRows]int32
+		kernel.Gather(first[:], v.Offsets, starts)
+		kernel.Gather(last[:], v.Offsets, ends)
+		starts, ends = first[:len(starts)], last[:len(starts)]
+	}
+	for _, child := range v.Children {
+		child.addRangeFootprints(bytes, starts, ends)
+	}
+}
+
 // RangeFootprint returns about how many bytes a flat copy of the rows from:to takes, strings included.
 func (v *Vector) RangeFootprint(from, to int) int64 {
 	if v.Base == nil {
@@ -65,12 +95,14 @@ func (v *Vector) AddRowFootprints(bytes []int) {
 			bytes[row] += leaf.Width + views[v.LeafRow(row)].bodyLen()
 		}
 	case v.Type.Kind.IsNested():
-		last, size := -1, 0
-		for row := range bytes {
-			if at := v.LeafRow(row); at != last {
-				last, size = at, leaf.rangeFootprint(at, at+1)
+		var starts, ends [measuredRows]int32
+		for from := 0; from < len(bytes); from += measuredRows {
+			chunk := bytes[from:min(from+measuredRows, len(bytes))]
+			for i := range chunk {
+				at := int32(v.LeafRow(from + i))
+				starts[i], ends[i] = at, at+1
 			}
-			bytes[row] += size
+			leaf.addRangeFootprints(chunk, starts[:len(chunk)], ends[:len(chunk)])
 		}
 	default:
 		for row := range bytes {

@@ -7,6 +7,7 @@ package vector
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -101,6 +102,11 @@ func (t *Type) MayBeWide() bool { return t.Precision > MaxNarrowPrecision }
 // order and compare as its values do.
 func (t *Type) IsInteger() bool {
 	return !t.Kind.IsNested() && !t.Kind.HasViews() && !t.Kind.IsFloat() && !t.MayBeWide()
+}
+
+// HasElements reports whether the type is or holds an array or a map.
+func (t *Type) HasElements() bool {
+	return t.Kind == Array || t.Kind == Map || slices.ContainsFunc(t.Children, (*Type).HasElements)
 }
 
 // FixedBytes returns what a row of such columns takes apart from long strings and elements, and at least 1.

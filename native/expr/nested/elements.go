@@ -1,76 +1,77 @@
 package nested
 
 import (
+	"github.com/gluten-go/gluten-go/native/capability"
 	"github.com/gluten-go/gluten-go/native/expr"
-	"github.com/gluten-go/gluten-go/native/kernel"
-	"github.com/gluten-go/gluten-go/native/rowkey"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
-const missing = -1
-
-var positionType = vector.Of(vector.Int32)
+func elementFunctions() []expr.Function {
+	return []expr.Function{
+		expr.Define("GetArrayItem", bindItem(0), carried, capability.Integers).Reading("failOnError").
+			Deferring("an index outside the array, in ANSI mode"),
+		expr.Define("ElementAt", bindItem(1), anArray, capability.Int32).Reading("failOnError", "defaultValueOutOfBound").
+			Deferring("the index 0, and one outside the array in ANSI mode or with a default"),
+		expr.Define("GetMapValue", expr.Always(mapValue), carried, capability.Compared),
+		expr.Define("ElementAt", expr.Always(mapValue), aMap, capability.Any),
+		expr.Define("Size", bindSize, carried).Reading("legacySizeOfNull").WithNulls(expr.KernelSeesNulls).Cheap(),
+	}
+}
 
 // bindItem finds an array's element by an index that counts from first. From 1, a negative one counts back.
 func bindItem(first int64) func(*expr.Site) expr.Kernel {
 	return func(site *expr.Site) expr.Kernel {
 		_, hasDefault := site.Options["defaultValueOutOfBound"]
 		nullIfOutside := site.Options["failOnError"] == "false" && !hasDefault
+		site.NeverDefers = nullIfOutside && first == 0
 		return func(c *expr.Call) {
-			arrays, indices := c.Encoded(0), c.Arg(1)
-			offsets, positions := arrays.Leaf().Offsets, vector.Start[int32](c.Spare(positionType), c.Len)
-			for row := range positions {
-				array, index := arrays.LeafRow(row), vector.IntegerAt(indices, row)
-				length, place := int64(offsets[array+1]-offsets[array]), index-first
+			arrays, positions := spansOf(c, 0), expr.Lasting[int32](c, c.Len)
+			for row, index := range expr.Integers(c, 1) {
+				index = int64(int32(index)) // as Spark narrows a long
+				length, place := int64(arrays.ends[row]-arrays.starts[row]), index-first
 				if first == 1 && index < 0 {
 					place = length + index
 				}
-				if positions[row] = offsets[array] + int32(place); place < 0 || place >= length {
+				if positions[row] = arrays.starts[row] + int32(place); place < 0 || place >= length {
 					if positions[row] = missing; !nullIfOutside || first == 1 && index == 0 {
 						c.Defer(row)
 					}
 				}
 			}
-			takeElements(c, arrays.Leaf().Children[0], positions)
+			giveValues(c, pickedOrNull(c, arrays.parts[0], positions))
 		}
 	}
 }
 
 // mapValue finds the value of a map's first entry with a key.
 func mapValue(c *expr.Call) {
-	maps, wanted := c.Encoded(0), c.Encoded(1)
-	leaf, positions := maps.Leaf(), vector.Start[int32](c.Spare(positionType), c.Len)
-	kernel.Fill(positions, missing)
-	for row := range positions {
-		entries := leaf.Offsets[maps.LeafRow(row):]
-		for entry := entries[0]; entry < entries[1]; entry++ {
-			if rowkey.Compare(leaf.Children[0], int(entry), wanted, row) == 0 {
-				positions[row] = entry
-				break
-			}
-		}
-	}
-	takeElements(c, leaf.Children[1], positions)
+	maps := spansOf(c, 0)
+	giveValues(c, pickedOrNull(c, maps.parts[1], maps.firstMatches(c)))
 }
 
-// takeElements gives the elements at positions, and null where one is missing.
-func takeElements(c *expr.Call, elements *vector.Vector, positions []int32) {
-	if elements.Type.Kind.IsNested() && !c.AffordsCopies() {
-		return
+// giveValues makes a dictionary with lasting indices the result. Arrays and maps stay where they are, since a
+// lambda may ask for the same large one again and again.
+func giveValues(c *expr.Call, values *vector.Vector) {
+	if c.Type.HasElements() {
+		c.Return(values)
+	} else {
+		c.Out.AppendBorrowed(values, nil)
 	}
-	for len(positions) > 0 {
-		present := 0
-		for present < len(positions) && positions[present] != missing {
-			present++
+}
+
+func bindSize(site *expr.Site) expr.Kernel {
+	legacy := site.Options["legacySizeOfNull"] == "true"
+	return func(c *expr.Call) {
+		collections, sizes := spansOf(c, 0), expr.Results[int32](c)
+		for row := range sizes {
+			sizes[row] = collections.ends[row] - collections.starts[row]
 		}
-		c.Out.AppendBorrowed(elements, positions[:present])
-		absent := present
-		for absent < len(positions) && positions[absent] == missing {
-			absent++
+		for row, null := range c.Encoded(0).Nulls {
+			if null && legacy {
+				sizes[row] = -1
+			} else if null {
+				c.SetNull(row)
+			}
 		}
-		if absent > present {
-			c.Out.AppendNulls(absent - present)
-		}
-		positions = positions[absent:]
 	}
 }

@@ -47,5 +47,4 @@ SELECT collect_set(array(c_wide, NULL)), collect_set(array(c_small, NULL)), coll
 -- Scala sizes a set's table for the largest part that is merged into it.
 CREATE TABLE parts USING parquet AS SELECT id % 2 AS k, id * 37 AS n FROM range(0, 200, 1, 2);
 SELECT k, collect_set(n), collect_set(n % 4096), collect_set(n) FILTER (WHERE n % 5 = 0) FROM parts GROUP BY k;
--- allow: JVM expression
 SELECT k, sort_array(collect_list(DISTINCT n % 9)), sort_array(collect_list(n)), sort_array(collect_set(n % 7)) FROM parts GROUP BY k;

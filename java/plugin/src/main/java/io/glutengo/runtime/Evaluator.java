@@ -29,7 +29,8 @@ final class Evaluator {
   private final SQLConf conf;
   private final BatchReader reader;
   private final BatchWriter writer;
-  private final UnsafeProjection projection;
+  private final Expression expression;
+  private final int partition;
   private final Queue<Failure> failures = new ArrayDeque<>();
 
   /**
@@ -38,12 +39,19 @@ final class Evaluator {
    */
   private final UnsafeProjection toUnsafe;
 
+  /** Spark's map builder keeps the keys of a row that failed, so it cannot serve the next one. */
+  private final boolean isSpoiledByFailure;
+
+  private UnsafeProjection projection;
+
   Evaluator(
       Expression expression,
       int partition,
       TaskContext context,
       SQLConf conf,
       Allocator allocator) {
+    this.expression = expression;
+    this.partition = partition;
     this.context = context;
     this.conf = conf;
     List<DataType> argumentTypes = argumentTypes(expression);
@@ -53,8 +61,16 @@ final class Evaluator {
         argumentTypes.stream().anyMatch(Evaluator::isNested)
             ? UnsafeProjection.create(argumentTypes.toArray(DataType[]::new))
             : null;
-    projection = UnsafeProjection.create(Scala.seqOf(expression));
-    projection.initialize(partition);
+    isSpoiledByFailure =
+        expression.deterministic()
+            && expression.exists(node -> node.stateful() && node.dataType() instanceof MapType);
+    projection = generate(expression, partition);
+  }
+
+  private static UnsafeProjection generate(Expression expression, int partition) {
+    UnsafeProjection generated = UnsafeProjection.create(Scala.seqOf(expression));
+    generated.initialize(partition);
+    return generated;
   }
 
   private static boolean isNested(DataType type) {
@@ -97,6 +113,9 @@ final class Evaluator {
       } catch (Exception e) {
         failures.add(new Failure(row, e));
         writer.appendNulls();
+        if (isSpoiledByFailure) {
+          projection = generate(expression.freshCopyIfContainsStatefulExpression(), partition);
+        }
         continue;
       }
       writer.append(result);

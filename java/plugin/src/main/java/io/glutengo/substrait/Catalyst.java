@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.InSet;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
@@ -47,13 +48,23 @@ final class Catalyst {
         : Optional.empty();
   }
 
-  /** Returns the children that a kernel takes. */
+  /** Returns the children whose values a kernel takes. */
   static List<Expression> arguments(Expression call) {
-    List<Expression> children = children(isCheckedColumn(call) ? call.children().head() : call);
     if (addsCalendarLiteral(call)) {
-      return children.subList(0, 1);
+      return children(call).subList(0, 1);
     }
-    return invoked(call).isPresent() ? children.subList(1, children.size()) : children;
+    return children(isCheckedColumn(call) ? call.children().head() : call).stream()
+        .skip(invoked(call).isPresent() ? 1 : 0)
+        .filter(child -> !(child instanceof LambdaFunction))
+        .toList();
+  }
+
+  /** Returns the lambdas of a higher-order function, which are its last children. */
+  static List<LambdaFunction> lambdas(Expression call) {
+    return children(call).stream()
+        .filter(LambdaFunction.class::isInstance)
+        .map(LambdaFunction.class::cast)
+        .toList();
   }
 
   static Expression withArguments(Expression call, List<Expression> arguments) {
@@ -65,6 +76,7 @@ final class Catalyst {
     } else if (isCheckedColumn(call)) {
       children.set(0, withChildren(call.children().head(), arguments));
     }
+    children.addAll(lambdas(call));
     return withChildren(call, children);
   }
 

@@ -2,6 +2,8 @@ package io.glutengo.substrait;
 
 import io.substrait.proto.ConsistentPartitionWindowRel.WindowRelFunction;
 import io.substrait.proto.Expression.FieldReference;
+import io.substrait.proto.Expression.FieldReference.LambdaParameterReference;
+import io.substrait.proto.Expression.FieldReference.RootReference;
 import io.substrait.proto.Expression.ScalarFunction;
 import io.substrait.proto.FunctionOption;
 import io.substrait.proto.SimpleExtensionDeclaration;
@@ -11,17 +13,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.ConditionalExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockLength;
 import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
 import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 
@@ -31,6 +32,11 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
  */
 public final class ExpressionTranslator {
   private static final String JVM = "JVM";
+
+  /** Where an expression's columns are: in a relation's input, or among a lambda's parameters. */
+  private interface Input {
+    io.substrait.proto.Expression reference(Expression column);
+  }
 
   private final Map<String, Integer> anchors = new LinkedHashMap<>();
   private final List<Expression> catalystExpressions = new ArrayList<>();
@@ -75,27 +81,44 @@ public final class ExpressionTranslator {
     Expression core = Catalyst.unwrap(expression);
     List<Expression> found = new ArrayList<>();
     if (!Catalyst.isColumn(core) && !Catalyst.becomesLiteral(core)) {
-      List<Expression> arguments = Catalyst.arguments(core);
-      if (kernelOf(core).isEmpty()) {
+      List<Expression> parts = new ArrayList<>();
+      Optional<Kernel> kernel = Kernel.of(core);
+      if (kernel.isPresent()) {
+        parts.addAll(Catalyst.arguments(core));
+        kernel.get().closure().lambdas().forEach(lambda -> parts.add(lambda.body()));
+      } else {
         found.add(core);
-        arguments = new JvmSubtree(core).arguments();
+        parts.addAll(new JvmSubtree(core).arguments());
       }
-      arguments.forEach(argument -> found.addAll(jvmExpressions(argument)));
+      parts.forEach(part -> found.addAll(jvmExpressions(part)));
     }
     return found;
   }
 
   /** Returns a reference to an input column. */
   public static io.substrait.proto.Expression column(int position) {
-    FieldReference.Builder reference = FieldReference.newBuilder();
+    return field(
+        position, FieldReference.newBuilder().setRootReference(RootReference.getDefaultInstance()));
+  }
+
+  private static io.substrait.proto.Expression parameter(Expression bound) {
+    return field(
+        ((BoundReference) bound).ordinal(),
+        FieldReference.newBuilder()
+            .setLambdaParameterReference(LambdaParameterReference.getDefaultInstance()));
+  }
+
+  private static io.substrait.proto.Expression field(
+      int position, FieldReference.Builder reference) {
     reference.getDirectReferenceBuilder().getStructFieldBuilder().setField(position);
-    reference.getRootReferenceBuilder();
     return io.substrait.proto.Expression.newBuilder().setSelection(reference).build();
   }
 
   /** Translates a supported expression over the input's columns. Its subqueries must have run. */
   public io.substrait.proto.Expression translate(Expression expression, List<Attribute> input) {
-    return node(withNullsOf(input, Catalyst.inlineSubqueries(expression)), input);
+    return node(
+        withNullsOf(input, Catalyst.inlineSubqueries(expression)),
+        read -> column(position(read, input)));
   }
 
   /** Spark binds an attribute by its input's nullability, since the attribute's can be stale. */
@@ -163,18 +186,10 @@ public final class ExpressionTranslator {
     return List.copyOf(catalystExpressions);
   }
 
-  private static Optional<Signature> kernelOf(Expression call) {
-    // A random sequence depends on the rows that reach it, and only branches skip rows as Spark
-    // does.
-    boolean branches =
-        call instanceof ConditionalExpression || call instanceof And || call instanceof Or;
-    return call.deterministic() || branches ? Capabilities.signatureOf(call) : Optional.empty();
-  }
-
-  private io.substrait.proto.Expression node(Expression expression, List<Attribute> input) {
+  private io.substrait.proto.Expression node(Expression expression, Input input) {
     Expression core = Catalyst.unwrap(expression);
     if (Catalyst.isColumn(core)) {
-      return column(position(core, input));
+      return input.reference(core);
     }
     io.substrait.proto.Expression.Builder out = io.substrait.proto.Expression.newBuilder();
     if (Catalyst.becomesLiteral(core)) {
@@ -196,19 +211,31 @@ public final class ExpressionTranslator {
     throw new IllegalArgumentException("Cannot find " + column + " in " + input);
   }
 
-  private ScalarFunction.Builder call(Expression call, List<Attribute> input) {
+  private ScalarFunction.Builder call(Expression call, Input input) {
     ScalarFunction.Builder out =
         ScalarFunction.newBuilder().setOutputType(SubstraitTypes.of(call.dataType()));
-    List<Expression> arguments;
-    Optional<Signature> kernel = kernelOf(call);
+    Consumer<Expression> send =
+        argument -> out.addArgumentsBuilder().setValue(node(argument, input));
+    Optional<Kernel> kernel = Kernel.of(call);
     if (kernel.isPresent()) {
-      arguments = Catalyst.arguments(call);
-      out.setFunctionReference(anchor(kernel.get().name()))
-          .addOptions(number(call, boundToChildren(call)))
-          .addAllOptions(kernel.get().options(call));
+      Signature signature = kernel.get().signature();
+      Closure closure = kernel.get().closure();
+      List<Expression> arguments = Catalyst.arguments(call);
+      out.setFunctionReference(anchor(signature.name()))
+          .addOptions(number(call, closure.bindCaptured(boundToChildren(call), arguments.size())))
+          .addAllOptions(signature.options(call))
+          .addAllOptions(closure.options());
+      arguments.forEach(send);
+      for (Closure.Lambda lambda : closure.lambdas()) {
+        out.addArgumentsBuilder()
+            .getValueBuilder()
+            .getLambdaBuilder()
+            .setParameters(SubstraitTypes.struct(lambda.parameters()).getStruct())
+            .setBody(node(lambda.body(), ExpressionTranslator::parameter));
+      }
+      closure.captured().forEach(send);
     } else {
       JvmSubtree subtree = new JvmSubtree(call);
-      arguments = subtree.arguments();
       out.setFunctionReference(anchor(JVM));
       if (subtree.isVolatile()) {
         out.addOptions(Signature.option("catalyst", register(subtree.bound())))
@@ -216,8 +243,8 @@ public final class ExpressionTranslator {
       } else {
         out.addOptions(number(call, subtree.bound()));
       }
+      subtree.arguments().forEach(send);
     }
-    arguments.forEach(argument -> out.addArgumentsBuilder().setValue(node(argument, input)));
     return out;
   }
 

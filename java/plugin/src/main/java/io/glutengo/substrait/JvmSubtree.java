@@ -7,6 +7,7 @@ import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflowInTableInsert;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.QuaternaryExpression;
 import org.apache.spark.sql.catalyst.expressions.RaiseError;
 import org.apache.spark.sql.catalyst.expressions.ScalaUDF;
@@ -75,6 +76,8 @@ final class JvmSubtree {
         || parent instanceof BinaryExpression
         || parent instanceof TernaryExpression
         || parent instanceof QuaternaryExpression
+        || parent instanceof HigherOrderFunction
+        || parent instanceof Invoke
         || parent instanceof StaticInvoke
         || parent instanceof ScalaUDF;
   }
@@ -85,7 +88,7 @@ final class JvmSubtree {
             || (alwaysComputed
                 && !node.foldable()
                 && node.deterministic()
-                && Capabilities.signatureOf(Catalyst.unwrap(node)).isPresent());
+                && Kernel.of(Catalyst.unwrap(node)).isPresent());
     if (!isNative) {
       return bindChildren(node, alwaysComputed);
     }

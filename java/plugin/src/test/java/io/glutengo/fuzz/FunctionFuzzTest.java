@@ -61,6 +61,8 @@ class FunctionFuzzTest {
     Map<String, String> settings =
         Map.of(
             "spark.sql.ansi.enabled", Boolean.toString(seed % 2 == 1),
+            // A repeated key that fails would spoil Spark's map builder for the next row.
+            "spark.sql.mapKeyDedupPolicy", "LAST_WIN",
             "spark.sql.session.timeZone", ZONES.get((seed + seed / ZONES.size()) % ZONES.size()));
     return dynamicTest(
         "%s, seed %d, %s".formatted(calls.get(0).family(), seed, new TreeMap<>(settings).values()),

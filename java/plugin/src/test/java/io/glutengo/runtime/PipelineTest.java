@@ -279,7 +279,8 @@ class PipelineTest {
   @Test
   void evaluatesCatalystOnEveryType() throws Throwable {
     Dataset<Row> table = everyType();
-    String sql = "transform(array(struct(*)), x -> struct(x, transform(c19, y -> y is null)))";
+    String sql =
+        "transform(array(struct(*)), x -> struct(x, transform(c19, y -> y is null or rand() > 1)))";
     NativePlan plan = projecting(table, sql);
     List<InternalRow> expected = rowsOf(table.selectExpr(sql));
     var source = new RowSource(rowsOf(table).iterator(), typesOf(table));
