@@ -201,7 +201,11 @@ func (s *scope) arguments(sl *slot) (skipped []bool, failures []error) {
 	if !anyFailed {
 		return skipped, nil
 	}
-	failures, failed := s.reachedFailures(sl.node), resize(s, &sl.mask)
+	reached := s.reachedFailures
+	if sl.node.function.failureOf != nil {
+		reached = s.chosenFailures
+	}
+	failures, failed := reached(sl.node), resize(s, &sl.mask)
 	for row, failure := range failures {
 		failed[row] = failure != nil
 	}
@@ -263,6 +267,18 @@ func isZero(v *vector.Vector, row int) bool {
 	default:
 		return vector.IntegerAt(leaf, row) == 0
 	}
+}
+
+// chosenFailures is reachedFailures for a function that has its own rule.
+func (s *scope) chosenFailures(node *Node) []error {
+	args, failures := make([]*vector.Vector, len(node.Args)), make([]error, s.len)
+	for i, arg := range node.Args {
+		args[i] = s.eval(arg)
+	}
+	for row := range failures {
+		failures[row] = node.function.failureOf(args, row)
+	}
+	return failures
 }
 
 // firstFailures fills the gaps of first, which it may change, from second.

@@ -13,6 +13,8 @@ type Function struct {
 
 	nulls NullRule
 	cheap bool
+	// failureOf, if set, stands in for the rule where arguments have failed.
+	failureOf func(args []*vector.Vector, row int) error
 	// form stands in for Bind where arguments are computed on only some rows.
 	form func(*scope, *slot) *vector.Vector
 }
@@ -103,6 +105,13 @@ func (f Function) Repeating() Function {
 // WithNulls replaces the rule StopAtNull.
 func (f Function) WithNulls(rule NullRule) Function {
 	f.nulls = rule
+	return f
+}
+
+// WithFailures is KernelSeesNulls for a function of which Spark skips some arguments, or computes them in another
+// order. Given the arguments as they came, failureOf returns the failure that Spark would have reached in a row, or nil.
+func (f Function) WithFailures(failureOf func(args []*vector.Vector, row int) error) Function {
+	f.nulls, f.failureOf = KernelSeesNulls, failureOf
 	return f
 }
 
