@@ -12,6 +12,7 @@ require (
 	github.com/substrait-io/substrait-protobuf/go v0.85.0
 	github.com/zeebo/xxh3 v1.2.1
 	golang.org/x/sys v0.51.0
+	golang.org/x/text v0.43.0
 	google.golang.org/protobuf v1.36.12
 )
 
