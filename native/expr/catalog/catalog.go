@@ -10,9 +10,11 @@ import (
 	"github.com/gluten-go/gluten-go/native/expr/cast"
 	"github.com/gluten-go/gluten-go/native/expr/compare"
 	"github.com/gluten-go/gluten-go/native/expr/dates"
+	"github.com/gluten-go/gluten-go/native/expr/digests"
 	"github.com/gluten-go/gluten-go/native/expr/hashes"
 	"github.com/gluten-go/gluten-go/native/expr/maths"
 	"github.com/gluten-go/gluten-go/native/expr/nested"
+	"github.com/gluten-go/gluten-go/native/expr/regex"
 	"github.com/gluten-go/gluten-go/native/expr/text"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
@@ -24,9 +26,11 @@ var functions = slices.Concat(
 	dates.Functions(),
 	cast.Functions(),
 	compare.Functions(),
+	digests.Functions(),
 	hashes.Functions(),
 	maths.Functions(),
 	nested.Functions(),
+	regex.Functions(),
 	text.Functions(),
 )
 

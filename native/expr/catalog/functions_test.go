@@ -160,7 +160,7 @@ func TestStrings(t *testing.T) {
 	function("Substring", text, integer, integer, text).Check(t, row{longText, 6, 99, "than twelve bytes"}, row{"日本語", -2, 1, "本"},
 		row{"abc", -5, 3, "a"}, row{"abc", 0, -1, ""}, row{"a\xe2", 1, 2, deferred})
 	function("Concat", text, text, text).Check(t, row{"a", "b", "ab"}, row{"more than ", "twelve bytes", longText})
-	function("Upper", text, text).Check(t, row{"a`z{", "A`Z{"}, row{longText, "MORE THAN TWELVE BYTES"}, row{"é", deferred})
+	function("Upper", text, text).Check(t, row{"a`z{", "A`Z{"}, row{longText, "MORE THAN TWELVE BYTES"}, row{"é", "É"}, row{"\xff", deferred})
 	function("Length", text, integer).Check(t, row{"more than é", 11}, row{"\x80\xe2ab", 2})
 	withLiterals(function("CharVarcharCodegenUtils.readSidePadding", text, text), integer, 13).
 		Check(t, row{"é", "é            "}, row{longText, longText})

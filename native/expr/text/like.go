@@ -2,9 +2,9 @@ package text
 
 import (
 	"bytes"
+	"encoding/json"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/gluten-go/gluten-go/native/expr"
@@ -79,41 +79,115 @@ const (
 	anyRun       = 0xFF
 )
 
-// bindLike matches bytes where Spark matches the characters of a Java string. The two differ only in the
-// replacement characters that Java makes of bad bytes, which just an underscore or such a character can see.
-func bindLike(site *expr.Site) expr.Kernel {
-	source, isGiven := site.Args[1].Value.(string)
-	escape, _ := utf8.DecodeRuneInString(site.Options["escapeChar"])
-	parsed, isValid := parseLike(source, escape)
-	if !isGiven || !isValid || strings.ContainsRune(source, utf8.RuneError) {
-		return nil
-	}
+// A like is a constant pattern. It matches bytes where Spark matches the characters of a Java string. The two differ
+// only in the replacement characters that Java makes of bad bytes, which just an underscore or such a character can see.
+type like struct {
+	pattern
+	// wildcards is the parsed pattern if that has an underscore, and then stands in for the other form.
+	wildcards []byte
+}
+
+func compileLike(source string, escape rune) (l like, isValid bool) {
+	parsed, isValid := parseLike(nil, []byte(source), escape)
 	if slices.Contains(parsed, anyCharacter) {
+		return like{wildcards: parsed}, isValid
+	}
+	parts := bytes.Split(parsed, []byte{anyRun})
+	l.prefix, l.isWhole = parts[0], len(parts) == 1
+	if last := len(parts) - 1; last > 0 {
+		l.words, l.suffix = parts[1:last], parts[last]
+	}
+	return l, isValid
+}
+
+func (l *like) decide(text []byte) (matches, decided bool) {
+	if l.wildcards == nil {
+		return l.matches(text), true
+	}
+	decided = kernel.AllUTF8(text)
+	return decided && matchesWildcards(text, l.wildcards), decided
+}
+
+func bindLike(site *expr.Site) expr.Kernel {
+	escape, _ := utf8.DecodeRuneInString(site.Options["escapeChar"])
+	source, isLiteral := site.Args[1].Value.(string)
+	if !isLiteral {
+		return func(c *expr.Call) { likeColumn(c, escape) }
+	}
+	l, isValid := compileLike(source, escape)
+	switch site.NeverDefers = l.wildcards == nil; {
+	case !isValid:
+		return nil
+	case site.NeverDefers:
+		return l.kernel()
+	default:
+		return ofBytes(l.decide)(site)
+	}
+}
+
+func likeColumn(c *expr.Call, escape rune) {
+	texts, sources, out := views(c, 0), views(c, 1), expr.Results[bool](c)
+	longest, isValid := 0, false
+	for _, source := range sources {
+		longest = max(longest, source.Len())
+	}
+	parsed := expr.Buffer[byte](c, longest)
+	for row := range out {
+		if row == 0 || !sources[row].Equal(&sources[row-1]) {
+			parsed, isValid = parseLike(parsed[:0], sources[row].Bytes(), escape)
+		}
+		text := texts[row].Bytes()
+		decided := isValid && kernel.AllUTF8(text)
+		if out[row] = decided && matchesWildcards(text, parsed); !decided {
+			c.Defer(row)
+		}
+	}
+}
+
+// bindLikeSeveral binds LIKE ANY, where a true outcome is decisive, and LIKE ALL, where a false one is.
+func bindLikeSeveral(decisive, negated bool) func(*expr.Site) expr.Kernel {
+	return func(site *expr.Site) expr.Kernel {
+		var sources []*string
+		if json.Unmarshal([]byte(site.Options["patterns"]), &sources) != nil {
+			return nil
+		}
+		var likes []like
+		for _, source := range sources {
+			if source != nil {
+				l, isValid := compileLike(*source, '\\')
+				if likes = append(likes, l); !isValid {
+					return nil
+				}
+			}
+		}
+		hasNull := len(likes) < len(sources)
+		site.NeverDefers = !slices.ContainsFunc(likes, func(l like) bool { return l.wildcards != nil })
 		return func(c *expr.Call) {
 			texts, out := views(c, 0), expr.Results[bool](c)
 			for row := range out {
-				text := texts[row].Bytes()
-				if out[row] = matchesWildcards(text, parsed); !utf8.Valid(text) {
-					c.Defer(row)
+				text, outcome := texts[row].Bytes(), !decisive
+				for i := 0; i < len(likes) && outcome != decisive; i++ {
+					matches, decided := likes[i].decide(text)
+					if outcome = matches != negated; !decided {
+						c.Defer(row)
+					}
+				}
+				if out[row] = outcome; hasNull && outcome != decisive {
+					c.SetNull(row)
 				}
 			}
 		}
 	}
-	site.NeverDefers = true
-	parts := bytes.Split(parsed, []byte{anyRun})
-	p := pattern{prefix: parts[0], isWhole: len(parts) == 1}
-	if last := len(parts) - 1; last > 0 {
-		p.words, p.suffix = parts[1:last], parts[last]
-	}
-	return p.kernel()
 }
 
-func parseLike(source string, escape rune) (parsed []byte, isValid bool) {
+// parseLike appends no more bytes than the source has.
+func parseLike(parsed, source []byte, escape rune) (_ []byte, isValid bool) {
 	escaped := false
-	for _, r := range source {
-		switch {
-		case escaped && r != '_' && r != '%' && r != escape:
-			return nil, false
+	for len(source) > 0 {
+		r, width := utf8.DecodeRune(source)
+		switch source = source[width:]; {
+		case r == utf8.RuneError, escaped && r != '_' && r != '%' && r != escape:
+			return parsed, false
 		case escaped:
 			parsed, escaped = utf8.AppendRune(parsed, r), false
 		case r == escape:
@@ -129,13 +203,16 @@ func parseLike(source string, escape rune) (parsed []byte, isValid bool) {
 	return parsed, !escaped
 }
 
-// matchesWildcards goes back only to the latest %, because what an earlier one could absorb, so can that.
+// matchesWildcards takes valid UTF-8. It goes back only to the latest %, because what an earlier one could absorb,
+// so can that.
 func matchesWildcards(text, parsed []byte) bool {
 	at, next, runEnd, afterRun := 0, 0, 0, -1
 	for at < len(text) {
 		switch hasNext := next < len(parsed); {
 		case hasNext && parsed[next] == anyRun:
-			next++
+			if next++; next == len(parsed) {
+				return true
+			}
 			runEnd, afterRun = at, next
 		case hasNext && parsed[next] == anyCharacter:
 			at, next = at+int(widths[text[at]]), next+1
@@ -144,7 +221,13 @@ func matchesWildcards(text, parsed []byte) bool {
 		case afterRun < 0:
 			return false
 		default:
-			runEnd += int(widths[text[runEnd]])
+			if runEnd += int(widths[text[runEnd]]); parsed[afterRun] < anyCharacter {
+				skipped := bytes.IndexByte(text[runEnd:], parsed[afterRun])
+				if skipped < 0 {
+					return false
+				}
+				runEnd += skipped
+			}
 			at, next = runEnd, afterRun
 		}
 	}

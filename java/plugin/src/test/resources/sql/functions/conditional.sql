@@ -25,7 +25,7 @@ SELECT p AND CAST(s AS INT) > 0 FROM t WHERE p IS NULL;
 -- allow: JVM expression
 SELECT id, n + rand(1), IF(p, rand(2), 0), q AND rand(3) < 0.5, monotonically_increasing_id() FROM t;
 -- allow: JVM expression
-SELECT soundex(upper(s)), transform(a, x -> x + n), length(reverse(s)) + 1, IF(id < 0, raise_error('never'), id) FROM t;
+SELECT sentences(upper(s)), transform(a, x -> x + n), size(sentences(s)) + 1, IF(id < 0, raise_error('never'), id) FROM t;
 -- allow: JVM expression
 SELECT IF(id = 50, raise_error('once'), id) FROM t;
 SELECT id + (SELECT max(n) FROM t), s LIKE (SELECT concat(min(s), '%') FROM t) FROM t WHERE id > (SELECT avg(id) FROM t);

@@ -6,15 +6,12 @@ SELECT s LIKE 'a%b', s LIKE '%special%requests%', s LIKE 'a%a%b', s LIKE '%%', s
   startswith(s, 'a spe'), endswith(s, 'end'), contains(s, 'more'), contains(s, ''),
   startswith(s, s2), endswith(s, s2), contains(s, s2), concat(s, s2), s || '-' || s2, length(s), length(binary(s)),
   concat(binary(s), X'FF') FROM t;
--- allow: JVM expression
 SELECT s LIKE s2 ESCAPE '#' FROM t;
 
 CREATE TABLE places USING parquet AS SELECT * FROM VALUES (-2147483648), (-30), (-3), (0), (1), (2), (13), (2147483647), (NULL) AS v(n);
 CREATE TABLE cuts USING parquet AS SELECT /*+ COALESCE(1) */ s, x.n p, y.n n FROM v, places x, places y;
 SELECT substring(s, p, n), substring(s, p), substring(s, 1, 2) FROM cuts;
 
-SELECT upper(s), lower(s) FROM v WHERE s NOT LIKE 'na%' AND length(s) = length(binary(s));
--- allow: Deferred rows
 SELECT upper(s), lower(s) FROM v;
 
 CREATE TABLE broken USING parquet AS SELECT string(b) s FROM VALUES (X'61FF62'), (X'E261626364'), (X'80'), (X'C3A9') AS v(b);

@@ -1,10 +1,13 @@
 package io.glutengo.substrait;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.glutengo.plan.Scala;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -17,6 +20,9 @@ final class Accessors {
   private static final String SETTING = "conf:";
   private static final String PROPERTY = "property:";
   private static final String ZONE = "zone:";
+  private static final String PROPERTY = "property:";
+
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   private Accessors() {}
 
@@ -40,6 +46,9 @@ final class Accessors {
   }
 
   private static String text(Object value) {
+    if (value instanceof scala.collection.Seq<?> values) {
+      return JSON.valueToTree(Scala.list(values).stream().map(v -> Objects.toString(v, null)).toList()).toString();
+    }
     if (value instanceof DataType type) {
       return type.json();
     }
