@@ -94,7 +94,7 @@ public final class TestSession implements AutoCloseable {
     spark
         .sessionState()
         .functionRegistry()
-        .createOrReplaceTempFunction(name, arguments -> build.apply(arguments.head()), "internal");
+        .createOrReplaceTempFunction(name, arguments -> build.apply(arguments.head()), "scala_udf");
   }
 
   /** Resolves a query. Spark runs a statement that turns out to be a command. */
