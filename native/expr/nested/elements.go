@@ -3,6 +3,7 @@ package nested
 import (
 	"github.com/gluten-go/gluten-go/native/capability"
 	"github.com/gluten-go/gluten-go/native/expr"
+	"github.com/gluten-go/gluten-go/native/kernel"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
@@ -11,7 +12,7 @@ func elementFunctions() []expr.Function {
 		expr.Define("GetArrayItem", bindItem(0), carried, capability.Integers).Reading("failOnError").
 			Deferring("an index outside the array, in ANSI mode"),
 		expr.Define("ElementAt", bindItem(1), anArray, capability.Int32).Reading("failOnError", "defaultValueOutOfBound").
-			Deferring("the index 0, and one outside the array in ANSI mode or with a default"),
+			Deferring("the index 0, and one outside the array in ANSI mode"),
 		expr.Define("GetMapValue", expr.Always(mapValue), carried, capability.Compared),
 		expr.Define("ElementAt", expr.Always(mapValue), aMap, capability.Any),
 		expr.Define("Size", bindSize, carried).Reading("legacySizeOfNull").WithNulls(expr.KernelSeesNulls).Cheap(),
@@ -21,9 +22,11 @@ func elementFunctions() []expr.Function {
 // bindItem finds an array's element by an index that counts from first. From 1, a negative one counts back.
 func bindItem(first int64) func(*expr.Site) expr.Kernel {
 	return func(site *expr.Site) expr.Kernel {
-		_, hasDefault := site.Options["defaultValueOutOfBound"]
-		nullIfOutside := site.Options["failOnError"] == "false" && !hasDefault
-		site.NeverDefers = nullIfOutside && first == 0
+		fallback, hasDefault := site.Options["defaultValueOutOfBound"]
+		// Only split_part has a default: the empty string.
+		defaultsToEmpty := hasDefault && fallback == "" && site.Type.Kind == vector.String
+		decidesOutside := site.Options["failOnError"] == "false" && (!hasDefault || defaultsToEmpty)
+		site.NeverDefers = decidesOutside && first == 0
 		return func(c *expr.Call) {
 			arrays, positions := spansOf(c, 0), expr.Lasting[int32](c, c.Len)
 			for row, index := range expr.Integers(c, 1) {
@@ -33,12 +36,19 @@ func bindItem(first int64) func(*expr.Site) expr.Kernel {
 					place = length + index
 				}
 				if positions[row] = arrays.starts[row] + int32(place); place < 0 || place >= length {
-					if positions[row] = missing; !nullIfOutside || first == 1 && index == 0 {
+					if positions[row] = missing; !decidesOutside || first == 1 && index == 0 {
 						c.Defer(row)
 					}
 				}
 			}
+			outside := expr.Scratch[bool](c)
+			kernel.InRange(outside, positions, missing, missing, true)
 			giveValues(c, pickedOrNull(c, arrays.parts[0], positions))
+			for row := 0; defaultsToEmpty && row < c.Len; row++ {
+				if outside[row] {
+					vector.Values[vector.View](&c.Out.Vector)[row], c.Out.Nulls[row] = vector.View{}, false
+				}
+			}
 		}
 	}
 }

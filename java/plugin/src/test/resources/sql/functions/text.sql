@@ -8,7 +8,6 @@ SELECT elt(n + 1, s, string(int(bad))) FROM t;
 SELECT elt(n + 2, s, s) FROM t;
 SELECT concat_ws(nullif(s, s), string(int(bad))) FROM t;
 
--- allow: Deferred rows
 SELECT split_part(s, ',', 3), split_part(s, ',', -4) FROM t;
 SELECT str_to_map(s) FROM t;
 SET spark.sql.mapKeyDedupPolicy = LAST_WIN;
