@@ -59,6 +59,7 @@ final class CallCheck {
       // Spark would compute a repeated subexpression outside its try.
       session.spark().conf().set("spark.sql.subexpressionElimination.enabled", false);
       session.spark().conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
+      session.spark().conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED");
       // A null struct stands for a failure, and a struct of a null for a null.
       Literal name = Literal.create("value", DataTypes.StringType);
       session.define("attempt", x -> new TryEval(new CreateNamedStruct(Scala.seqOf(name, x))));
