@@ -20,7 +20,6 @@ final class Accessors {
   private static final String SETTING = "conf:";
   private static final String PROPERTY = "property:";
   private static final String ZONE = "zone:";
-  private static final String PROPERTY = "property:";
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
