@@ -46,6 +46,9 @@ const (
 	// Compared is Any for an argument whose values are only moved or compared. It also takes the types whose
 	// stored values compare as their own do, such as times of day.
 	Compared Kinds = Any | 1<<29
+	// Variant is Spark's type of that name, alone: a struct of two binaries, the value and its metadata. It serves
+	// as a result, and as a first argument, for which the plugin sends the option variant.
+	Variant Kinds = Struct | 1<<27
 )
 
 // Of returns the set of the given kinds.
@@ -65,6 +68,8 @@ func (k Kinds) String() string {
 		return "carried"
 	case Compared:
 		return "compared"
+	case Variant:
+		return "variant"
 	}
 	var names []string
 	for _, kind := range vector.Kinds() {

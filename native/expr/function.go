@@ -70,6 +70,10 @@ func (f *Function) matches(site *Site) bool {
 			return false
 		}
 	}
+	// Only the plugin can tell a variant from a struct.
+	if (f.Argument(0) == capability.Variant) != (site.Options["variant"] == "true") {
+		return false
+	}
 	return f.Accepts(types) && f.Results().Has(site.Type.Kind)
 }
 

@@ -73,6 +73,9 @@ type slot struct {
 	flatEpoch uint64
 	// repeated is the identity of the constant that fills flat, if one does.
 	repeated uint64
+
+	shared      any
+	sharedEpoch uint64
 }
 
 func (s *scope) slot(node *Node) *slot {

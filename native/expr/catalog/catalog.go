@@ -12,10 +12,13 @@ import (
 	"github.com/gluten-go/gluten-go/native/expr/dates"
 	"github.com/gluten-go/gluten-go/native/expr/digests"
 	"github.com/gluten-go/gluten-go/native/expr/hashes"
+	"github.com/gluten-go/gluten-go/native/expr/json"
 	"github.com/gluten-go/gluten-go/native/expr/maths"
 	"github.com/gluten-go/gluten-go/native/expr/nested"
 	"github.com/gluten-go/gluten-go/native/expr/regex"
 	"github.com/gluten-go/gluten-go/native/expr/text"
+	"github.com/gluten-go/gluten-go/native/expr/urls"
+	"github.com/gluten-go/gluten-go/native/expr/variant"
 	"github.com/gluten-go/gluten-go/native/vector"
 )
 
@@ -28,10 +31,13 @@ var functions = slices.Concat(
 	compare.Functions(),
 	digests.Functions(),
 	hashes.Functions(),
+	json.Functions(),
 	maths.Functions(),
 	nested.Functions(),
 	regex.Functions(),
 	text.Functions(),
+	urls.Functions(),
+	variant.Functions(),
 )
 
 var functionsByName = func() map[string][]expr.Function {

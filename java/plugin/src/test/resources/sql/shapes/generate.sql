@@ -27,5 +27,6 @@ SELECT stack(1, xs, m) FROM t;
 SELECT stack(2, 10 DIV id, id) FROM t;
 SELECT id % 4 FROM t EXCEPT ALL SELECT id % 3 FROM t WHERE id < 9;
 SELECT id % 4, 'a' FROM t INTERSECT ALL SELECT id % 3, 'a' FROM t WHERE id < 9;
--- allow: Spark operator Generate
 SELECT json_tuple(s, 'a') FROM t;
+-- allow: Spark operator Generate
+SELECT e.* FROM t, LATERAL variant_explode(parse_json(string(id))) e;

@@ -53,7 +53,7 @@ public final class StorageTypes {
     return isNamed(type, "TimeType");
   }
 
-  static boolean isVariant(DataType type) {
+  public static boolean isVariant(DataType type) {
     return isNamed(type, "VariantType") || isNamed(type, "VariantType$");
   }
 

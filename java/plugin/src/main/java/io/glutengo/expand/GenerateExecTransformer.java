@@ -7,6 +7,7 @@ import io.glutengo.plan.Relations;
 import io.glutengo.plan.Scala;
 import io.glutengo.plan.StaysOnSpark;
 import io.glutengo.plan.Supported;
+import io.glutengo.substrait.GeneratedRows;
 import io.substrait.proto.Rel;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.Explode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.Inline;
+import org.apache.spark.sql.catalyst.expressions.JsonTuple;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.PosExplode;
 import org.apache.spark.sql.catalyst.expressions.ReplicateRows;
@@ -30,7 +32,13 @@ import scala.collection.Seq;
 public final class GenerateExecTransformer extends MirrorExec<GenerateExec> {
   private static final long serialVersionUID = 1L;
   private static final Set<Class<?>> GENERATORS =
-      Set.of(Explode.class, PosExplode.class, Inline.class, Stack.class, ReplicateRows.class);
+      Set.of(
+          Explode.class,
+          PosExplode.class,
+          Inline.class,
+          JsonTuple.class,
+          Stack.class,
+          ReplicateRows.class);
 
   private final Expression generator;
   private final Seq<Attribute> repeated;
@@ -89,14 +97,16 @@ public final class GenerateExecTransformer extends MirrorExec<GenerateExec> {
   @Override
   protected Rel relation(Fragment fragment) {
     Projection input = fragment.projection(child);
-    List<Expression> arguments = Scala.list(generator.children());
+    Expression planned =
+        generator instanceof JsonTuple ? new Inline(new GeneratedRows(generator)) : generator;
+    List<Expression> arguments = Scala.list(planned.children());
     if (generator instanceof Stack stack) {
       return stack(input, rowsOf(stack), arguments.subList(1, arguments.size()));
     }
     List<Expression> columns = Scala.list(repeated);
     columns.addAll(arguments.subList(1, arguments.size()));
     columns.add(arguments.get(0));
-    if (generator instanceof CollectionGenerator collection) {
+    if (planned instanceof CollectionGenerator collection) {
       Rel explode = Relations.extension("explode", input.select(columns));
       explode = Relations.withOption(explode, "outer", outer);
       explode = Relations.withOption(explode, "position", collection.position());

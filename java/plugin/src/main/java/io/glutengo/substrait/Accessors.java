@@ -23,6 +23,8 @@ final class Accessors {
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   private Accessors() {}
 
   static Optional<String> read(Expression call, String name) {
@@ -50,6 +52,9 @@ final class Accessors {
     }
     if (value instanceof DataType type) {
       return type.json();
+    }
+    if (value instanceof scala.collection.Map<?, ?> entries) {
+      return JSON.valueToTree(Scala.map(entries)).toString();
     }
     return value instanceof ZoneId zone ? ZoneOptions.text(zone) : value.toString();
   }

@@ -68,6 +68,9 @@ public final class Capabilities {
    * Returns an expression's name in the table. Others' classes keep their package, so match none.
    */
   static String nameOf(Expression call) {
+    if (call instanceof GeneratedRows rows) {
+      return nameOf(rows.generator());
+    }
     if (call instanceof Invoke invoke) {
       Class<?> owner = Catalyst.invoked(call).orElse(call).getClass();
       return nameOf(owner) + "." + invoke.functionName();

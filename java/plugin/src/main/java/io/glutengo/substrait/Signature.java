@@ -1,5 +1,6 @@
 package io.glutengo.substrait;
 
+import io.glutengo.arrow.StorageTypes;
 import io.substrait.proto.FunctionOption;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,7 @@ record Signature(
     private static final String LITERAL = "literal:";
     private static final String CARRIED = "carried";
     private static final String COMPARED = "compared";
+    private static final String VARIANT = "variant";
 
     static Kinds parse(String text) {
       return new Kinds(Set.of(text.replace(LITERAL, "").split("\\|")), text.startsWith(LITERAL));
@@ -30,6 +32,9 @@ record Signature(
       DataType type = value.dataType();
       if (names.contains(CARRIED)) {
         return SubstraitTypes.isSupported(type);
+      }
+      if (names.contains(VARIANT)) {
+        return StorageTypes.isVariant(type);
       }
       if (names.contains(COMPARED)) {
         return SubstraitTypes.isComparable(type);
@@ -75,6 +80,9 @@ record Signature(
     List<FunctionOption> options = new ArrayList<>();
     for (String accessor : accessors) {
       Accessors.read(call, accessor).ifPresent(value -> options.add(option(accessor, value)));
+    }
+    if (!arguments.isEmpty() && arguments.get(0).names().contains(Kinds.VARIANT)) {
+      options.add(option(Kinds.VARIANT, true));
     }
     return options;
   }

@@ -1,5 +1,6 @@
 package io.glutengo.testing;
 
+import io.glutengo.arrow.StorageTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -55,8 +56,19 @@ final class Values {
       return Arrays.asList(
           elements(map.keyArray(), entries.keyType()),
           elements(map.valueArray(), entries.valueType()));
+    } else if (value != null && StorageTypes.isVariant(type)) {
+      return variantBytes(value);
     }
     return value == null || value instanceof Number ? value : value.toString();
+  }
+
+  /** Spark 3.5 lacks the class. Its text would hide how the value is encoded. */
+  private static Object variantBytes(Object variant) {
+    try {
+      return variant.getClass().getMethod("debugString").invoke(variant);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot read a variant", e);
+    }
   }
 
   private static String hex(byte[] bytes) {
