@@ -23,8 +23,6 @@ final class Accessors {
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private static final ObjectMapper JSON = new ObjectMapper();
-
   private Accessors() {}
 
   static Optional<String> read(Expression call, String name) {
