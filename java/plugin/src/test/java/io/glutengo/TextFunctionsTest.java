@@ -53,7 +53,8 @@ class TextFunctionsTest {
   /** Spark adds these checks only to a write, whose rows a test could not compare. */
   @Test
   void lengthChecksPadTrimAndFail() {
-    List<String> strings = List.of("", "é", "fourteen bytes", "日本語 and spaces      ", " ".repeat(20));
+    List<String> strings =
+        List.of("", "é", "fourteen bytes", "日本語 and spaces      ", " ".repeat(20));
     try (var session = new TestSession()) {
       LogicalPlan table =
           session
@@ -61,10 +62,10 @@ class TextFunctionsTest {
               .queryExecution()
               .analyzed();
       for (String type : List.of("CHAR(14)", "VARCHAR(14)", "CHAR(13)", "VARCHAR(13)")) {
-      Expression checked =
-          CharVarcharUtils.stringLengthCheck(table.output().head(), DataType.fromDDL(type));
-      List<NamedExpression> outputs = List.of(new UnresolvedAlias(checked, Option.empty()));
-      SparkComparison.of(session.spark(), new Project(Scala.seq(outputs), table)).check();
+        Expression checked =
+            CharVarcharUtils.stringLengthCheck(table.output().head(), DataType.fromDDL(type));
+        List<NamedExpression> outputs = List.of(new UnresolvedAlias(checked, Option.empty()));
+        SparkComparison.of(session.spark(), new Project(Scala.seq(outputs), table)).check();
       }
     }
   }

@@ -46,7 +46,9 @@ final class Accessors {
 
   private static String text(Object value) {
     if (value instanceof scala.collection.Seq<?> values) {
-      return JSON.valueToTree(Scala.list(values).stream().map(v -> Objects.toString(v, null)).toList()).toString();
+      return JSON.valueToTree(
+              Scala.list(values).stream().map(v -> Objects.toString(v, null)).toList())
+          .toString();
     }
     if (value instanceof DataType type) {
       return type.json();

@@ -8,19 +8,22 @@ record RandomPatterns(Dice dice) {
       """
       a a a b b c A 1 _ , é É 日 😀 - ] } & \\n \\r \\. \\x61 \\u00e9 \\0141 \\x{1F600} \\uD83D\\uDE00 \
       . . \\d \\D \\w \\W \\s \\S \\h \\v \\V \\R \\p{L} \\P{L} \\pN \\p{Lu} \\p{Lower} \\p{Punct} \
-      \\p{IsLatin} \\Qa.\\E k"""
-          .split(" ");
+      \\p{IsLatin} \\Qa.\\E k\
+      """
+          .split(" ", -1);
   private static final String[] MEMBERS =
       "a b a-c A-Z 1 , é à-ÿ 日 😀 \\d \\W \\s \\n \\v - ^ ] & && \\] \\- \\p{L} \\x00-\\uFFFF \\Qa-c\\E"
-          .split(" ");
-  private static final String[] PLACES = "^ ^ $ $ \\A \\z \\Z \\b \\b \\B \\1 \\2 \\k<n>".split(" ");
+          .split(" ", -1);
+  private static final String[] PLACES =
+      "^ ^ $ $ \\A \\z \\Z \\b \\b \\B \\1 \\2 \\k<n>".split(" ", -1);
   private static final String[] OPENINGS =
-      "( ( ( ( ( (?: (?: (?: (?<n> (?> (?= (?! (?<= (?<! (?i: (?s: (?-i:".split(" ");
-  private static final String[] FLAGS = "(?i) (?m) (?s) (?iu) (?ms)".split(" ");
-  private static final String[] QUANTIFIERS = "? ? * * + + {2} {1,} {0,1} {0,2} {1,3}".split(" ");
-  private static final String[] NOISE = "( ) [ ] { } \\ | * ? + - ^ , 0 2 < E Q".split(" ");
-  private static final String[] LETTERS = "a a a a b b b c A 1 _ , . - k \n \r".split(" ");
-  private static final String[] RARE_LETTERS = "é É 日 😀 \u2028 \u0301 \u212A —".split(" ");
+      "( ( ( ( ( (?: (?: (?: (?<n> (?> (?= (?! (?<= (?<! (?i: (?s: (?-i:".split(" ", -1);
+  private static final String[] FLAGS = "(?i) (?m) (?s) (?iu) (?ms)".split(" ", -1);
+  private static final String[] QUANTIFIERS =
+      "? ? * * + + {2} {1,} {0,1} {0,2} {1,3}".split(" ", -1);
+  private static final String[] NOISE = "( ) [ ] { } \\ | * ? + - ^ , 0 2 < E Q".split(" ", -1);
+  private static final String[] LETTERS = "a a a a b b b c A 1 _ , . - k \n \r".split(" ", -1);
+  private static final String[] RARE_LETTERS = "é É 日 😀 \u2028 \u0301 \u212A —".split(" ", -1);
 
   String pattern() {
     String pattern = (dice.oneIn(4) ? dice.pick(FLAGS) : "") + choice(dice.between(0, 3));
