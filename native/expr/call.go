@@ -149,21 +149,31 @@ func Binary[A, B, R any](compute func(A, B) (R, bool)) Kernel {
 	}
 }
 
+func (s *scope) newCall(node *Node, out *vector.Builder) *Call {
+	return &Call{Site: &node.Site, Out: out, scope: s, lasting: memory.NewArena(s.env.Memory)}
+}
+
+// reset readies the call for its scope's present rows.
+func (c *Call) reset() {
+	c.Len, c.result, c.deferred = c.scope.len, &c.Out.Vector, c.deferred[:0]
+	c.Skipped, c.buildersUsed, c.applied = nil, 0, 0
+	c.Out.Reset()
+	c.lasting.Reset()
+}
+
 // apply computes a function's arguments, runs its kernel, and asks Spark for what is left.
 func (s *scope) apply(sl *slot) *vector.Vector {
 	if sl.call == nil {
-		sl.call = &Call{Site: &sl.node.Site, Out: s.builder(sl), scope: s, lasting: memory.NewArena(s.env.Memory)}
+		sl.call = s.newCall(sl.node, s.builder(sl))
 	}
 	c := sl.call
-	c.Len, c.result, c.deferred = s.len, &c.Out.Vector, c.deferred[:0]
-	c.Out.Reset()
+	c.reset()
 	skipped, failures := s.arguments(sl)
 	if sl.node.kernel == nil {
 		s.delegate(sl, skipped)
 	} else {
 		s.scratch.Reset()
-		c.lasting.Reset()
-		c.Skipped, c.buildersUsed, c.applied = skipped, 0, 0
+		c.Skipped = skipped
 		sl.node.kernel(c)
 		if skipped != nil {
 			c.deferred = slices.DeleteFunc(c.deferred, func(row int32) bool { return skipped[row] })

@@ -21,14 +21,13 @@ func (in *Inner) Run(outer *Call, node *Node, values *vector.Vector) (result *ve
 	e := outer.scope.Evaluator
 	if in.call == nil {
 		own := &scope{Evaluator: e, columns: make([]*vector.Vector, 1), slots: map[*Node]*slot{}}
-		in.call = &Call{Site: &node.Site, Out: vector.NewBuilder(e.env.Memory, node.Type), scope: own}
+		in.call = own.newCall(node, vector.NewBuilder(e.env.Memory, node.Type))
 		in.scratch = memory.NewArena(e.env.Memory)
 	}
 	c := in.call
 	c.scope.columns[0], c.scope.len = values, values.Len
 	c.scope.epoch++
-	c.Len, c.result, c.deferred = values.Len, &c.Out.Vector, c.deferred[:0]
-	c.Out.Reset()
+	c.reset()
 	in.scratch.Reset()
 	e.scratch, in.scratch = in.scratch, e.scratch
 	node.kernel(c)

@@ -23,8 +23,15 @@ import org.apache.spark.sql.types.DataType;
  */
 record Closure(List<Lambda> lambdas, List<Expression> captured, List<FunctionOption> options) {
 
-  /** A body whose columns are bound references to its parameters. */
-  record Lambda(List<DataType> parameters, Expression body) {}
+  /**
+   * A body whose columns are bound references to its parameters. It keeps its JVM expressions,
+   * since finding them twice would double the work with each lambda that is inside another.
+   */
+  record Lambda(List<DataType> parameters, Expression body, List<Expression> onJvm) {
+    Lambda(List<DataType> parameters, Expression body) {
+      this(parameters, body, ExpressionTranslator.jvmExpressions(body));
+    }
+  }
 
   /** Returns the closure of any call, unless Spark must run its lambdas. */
   static Optional<Closure> of(Expression call) {
@@ -61,7 +68,7 @@ record Closure(List<Lambda> lambdas, List<Expression> captured, List<FunctionOpt
    */
   private static boolean suitsEngine(Lambda lambda, int captures) {
     int firstCaptured = lambda.parameters().size() - captures;
-    return ExpressionTranslator.jvmExpressions(lambda.body()).stream()
+    return lambda.onJvm().stream()
         .map(JvmSubtree::new)
         .noneMatch(
             onJvm ->

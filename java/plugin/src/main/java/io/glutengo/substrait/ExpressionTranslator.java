@@ -85,7 +85,7 @@ public final class ExpressionTranslator {
       Optional<Kernel> kernel = Kernel.of(core);
       if (kernel.isPresent()) {
         parts.addAll(Catalyst.arguments(core));
-        kernel.get().closure().lambdas().forEach(lambda -> parts.add(lambda.body()));
+        kernel.get().closure().lambdas().forEach(lambda -> found.addAll(lambda.onJvm()));
       } else {
         found.add(core);
         parts.addAll(new JvmSubtree(core).arguments());

@@ -3,11 +3,19 @@ package io.glutengo.substrait;
 import static org.apache.spark.sql.functions.col;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.glutengo.plan.Projection;
 import io.glutengo.plan.Scala;
 import io.glutengo.testing.SparkComparison;
 import io.glutengo.testing.TestSession;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.spark.sql.catalyst.expressions.ArrayForAll;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -69,6 +77,27 @@ class JvmSubtreeTest {
     assertEquals(
         List.of("ArrayTransform[Reverse, column]"),
         onJvm("transform(reverse(a), x -> to_xml(struct(x, r)))"));
+  }
+
+  @Test
+  void lambdasNestDeeply() {
+    Expression array =
+        Projection.attributeFor(
+            new Literal(null, DataTypes.createArrayType(DataTypes.IntegerType)));
+    Expression test = Literal.TrueLiteral();
+    for (int depth = 0; depth < 50; depth++) {
+      var variable =
+          new NamedLambdaVariable(
+              "x",
+              DataTypes.IntegerType,
+              true,
+              NamedExpression.newExprId(),
+              new AtomicReference<>());
+      test =
+          new ArrayForAll(
+              array, new LambdaFunction(test, Scala.<NamedExpression>seqOf(variable), false));
+    }
+    assertEquals(List.of(), ExpressionTranslator.jvmExpressions(test));
   }
 
   @Test
