@@ -22,7 +22,7 @@ func mapFunctions() []expr.Function {
 		expr.Define("MapKeys", bindPart(0), carried),
 		expr.Define("MapValues", bindPart(1), carried),
 		expr.Define("MapEntries", expr.Always(mapEntries), carried),
-		expr.Define("CreateMap", bindCreateMap, compared).Repeating().WithNulls(expr.KernelSeesNulls).Reading(dedupPolicy).Deferring(badKeys),
+		expr.Define("CreateMap", bindCreateMap, compared).Repeating().WithFailures(keysFirst).Reading(dedupPolicy).Deferring(badKeys),
 		expr.Define("MapFromArrays", expr.Always(fromArrays), compared, compared).Reading(dedupPolicy).
 			Deferring("arrays of different lengths, " + badKeys),
 		expr.Define("MapFromEntries", expr.Always(fromEntries), compared).Reading(dedupPolicy).Deferring(badKeys),
@@ -106,6 +106,18 @@ func bindCreateMap(site *expr.Site) expr.Kernel {
 			giveMaps(c, entries, nil)
 		}
 	}
+}
+
+// keysFirst follows Spark, which computes all of a map's keys before any value.
+func keysFirst(args []*vector.Vector, row int) error {
+	for part := range 2 {
+		for i := part; i < len(args); i += 2 {
+			if failures := args[i].Failures; failures != nil && failures[row] != nil {
+				return failures[row]
+			}
+		}
+	}
+	return nil
 }
 
 func hasDistinctLiteralKeys(args []*expr.Node) bool {

@@ -13,6 +13,8 @@ SELECT map(k, 1, 'k1', 2) FROM t;
 SELECT transform_keys(m, (key, value) -> k) FROM t;
 -- allow: Deferred rows
 SELECT map_from_arrays(a, array(1, 2)) FROM t;
+-- allow: Deferred rows
+SELECT map(1, id / (id - id), int(k), 2D) FROM t;
 
 SET spark.sql.mapKeyDedupPolicy=last_win;
 SELECT map(k, 1, 'k1', id, 'k2', NULL), map_concat(m, map(k, 'a string too long for a view'), m), transform_keys(m, (key, value) -> k),
