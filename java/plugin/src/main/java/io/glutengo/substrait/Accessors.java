@@ -45,13 +45,14 @@ final class Accessors {
   }
 
   private static String text(Object value) {
+    // This comes first because a struct type is also a Seq.
+    if (value instanceof DataType type) {
+      return type.json();
+    }
     if (value instanceof scala.collection.Seq<?> values) {
       return JSON.valueToTree(
               Scala.list(values).stream().map(v -> Objects.toString(v, null)).toList())
           .toString();
-    }
-    if (value instanceof DataType type) {
-      return type.json();
     }
     if (value instanceof scala.collection.Map<?, ?> entries) {
       return JSON.valueToTree(Scala.map(entries)).toString();
