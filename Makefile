@@ -26,7 +26,7 @@ part = $(if $(call given,PARTS),$(findstring $1,$(PARTS)),$1)
 
 .NOTPARALLEL:
 .PHONY: help demo bundle test test-go test-java test-smoke test-full test-spark test-tpch test-tpcds \
-	fuzz bench bench-install stress lint lint-go lint-java lint-python format reference clean
+	fuzz bench bench-install bench-kernels stress lint lint-go lint-java lint-python format reference clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
@@ -83,6 +83,11 @@ bench-install: ## Build the benchmark, for scripts/bench
 	@$(GRADLE) :bench:install $(if $(call engine,gluten-go),:bench:installGlutenGo) \
 		$(if $(call engine,comet),:bench:installComet) $(if $(call engine,duckdb),:bench:installDuckdb) \
 		$(if $(findstring tpcds,$(SUITE)),:bench:installTpcgen) $(if $(findstring etl,$(SUITE)),:bench:installPySpark)
+
+bench-kernels: ## Time the engine's hot loops, each beside its bound
+	go test -p 1 -run '^$$' -benchtime 200ms \
+		-bench '^Benchmark(Decode|Packing|Filter|Gather|Grouper|Probe|GroupedSums|Blocks)$$' \
+		./native/format/snappy ./native/kernel ./native/hashtable ./native/exec/aggregate ./native/format/block
 
 stress: ## Check the promises on memory and faults, as in: make stress PARTS=spill,faults
 	@$(GRADLE) :bench:install :bench:installGlutenGo \

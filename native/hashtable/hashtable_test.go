@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gluten-go/gluten-go/native/kernel/kerneltest"
 	"github.com/gluten-go/gluten-go/native/vector"
 	"github.com/gluten-go/gluten-go/native/vector/vectortest"
 )
@@ -185,27 +186,27 @@ func TestSetsDropMostOtherKeys(t *testing.T) {
 	}
 }
 
-func benchmarkKeys(b *testing.B, run func(b *testing.B, keys *vector.Batch)) {
+func benchmarkKeys(b *testing.B, loopOver func(b *testing.B, keys *vector.Batch) func()) {
 	for _, distinct := range []int64{4, 1 << 14, 1 << 20} {
 		for _, step := range []int64{1, 1 << 20} {
 			b.Run(fmt.Sprintf("keys=%d/step=%d", distinct, step), func(b *testing.B) {
 				table := vector.NewTable(vectortest.NewAccount(b), []*vector.Type{long})
 				table.Len = 1 << 22
-				values := vector.Start[int64](table.Builders[0], table.Len)
+				values, slots := vector.Start[int64](table.Builders[0], table.Len), make([]int32, table.Len)
 				for i := range values {
-					values[i] = rand.Int64N(distinct) * step
+					slots[i] = rand.Int32N(int32(distinct))
+					values[i] = int64(slots[i]) * step
 				}
-				run(b, &table.Batch)
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N*table.Len), "ns/row")
+				kerneltest.Measure(b, table.Len, loopOver(b, &table.Batch), kerneltest.Scatter(slots, int(distinct)))
 			})
 		}
 	}
 }
 
 func BenchmarkGrouper(b *testing.B) {
-	benchmarkKeys(b, func(b *testing.B, keys *vector.Batch) {
+	benchmarkKeys(b, func(b *testing.B, keys *vector.Batch) func() {
 		account := vectortest.NewAccount(b)
-		for b.Loop() {
+		return func() {
 			grouper := NewGrouper(account, []*vector.Type{long})
 			forEachChunk(keys, func(_ int, chunk *vector.Batch) { grouper.Insert(chunk) })
 			account.FreeAll()
@@ -214,10 +215,10 @@ func BenchmarkGrouper(b *testing.B) {
 }
 
 func BenchmarkProbe(b *testing.B) {
-	benchmarkKeys(b, func(b *testing.B, keys *vector.Batch) {
+	benchmarkKeys(b, func(b *testing.B, keys *vector.Batch) func() {
 		account := vectortest.NewAccount(b)
 		prober := NewIndex(account, keys.Slice(0, 1<<19), func() {}).NewProber(account)
-		for b.Loop() {
+		return func() {
 			forEachChunk(keys, func(_ int, chunk *vector.Batch) { prober.Find(chunk) })
 		}
 	})

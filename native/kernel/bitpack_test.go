@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gluten-go/gluten-go/native/kernel"
+	"github.com/gluten-go/gluten-go/native/kernel/kerneltest"
 	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector/vectortest"
 )
@@ -57,19 +58,17 @@ func BenchmarkPacking(b *testing.B) {
 	for _, level := range kernel.Levels() {
 		kernel.Limit(level)
 		for _, c := range []struct {
-			name string
-			run  func()
+			name       string
+			valueBytes int
+			run        func()
 		}{
-			{"unpack32", func() { kernel.Unpack32(narrow, packed, 13) }},
-			{"unpack64", func() { kernel.Unpack(wide, packed, 27, 0) }},
-			{"pack64", func() { kernel.Pack(packed, wide, 27, 0) }},
-			{"extremes64", func() { kernel.Extremes(wide) }},
+			{"unpack32", 4, func() { kernel.Unpack32(narrow, packed, 13) }},
+			{"unpack64", 8, func() { kernel.Unpack(wide, packed, 27, 0) }},
+			{"pack64", 8, func() { kernel.Pack(packed, wide, 27, 0) }},
+			{"extremes64", 8, func() { kernel.Extremes(wide) }},
 		} {
 			b.Run(c.name+"/"+level.String(), func(b *testing.B) {
-				for b.Loop() {
-					c.run()
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(wide)), "ns/value")
+				kerneltest.Measure(b, len(wide), c.run, kerneltest.Copy(len(wide)*c.valueBytes))
 			})
 		}
 	}

@@ -3,6 +3,9 @@ package kernel
 import (
 	"math/rand/v2"
 	"testing"
+	"unsafe"
+
+	"github.com/gluten-go/gluten-go/native/kernel/kerneltest"
 )
 
 func benchmarkGather[T any](b *testing.B) {
@@ -10,10 +13,7 @@ func benchmarkGather[T any](b *testing.B) {
 	for i := range rows {
 		rows[i] = rand.Int32N(1000)
 	}
-	for b.Loop() {
-		Gather(dst, src, rows)
-	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(rows)), "ns/row")
+	kerneltest.Measure(b, len(rows), func() { Gather(dst, src, rows) }, kerneltest.Copy(len(dst)*int(unsafe.Sizeof(dst[0]))))
 }
 
 func BenchmarkGather(b *testing.B) {

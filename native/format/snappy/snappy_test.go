@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/snappy"
 
 	"github.com/gluten-go/gluten-go/native/kernel"
+	"github.com/gluten-go/gluten-go/native/kernel/kerneltest"
 	"github.com/gluten-go/gluten-go/native/memory"
 	"github.com/gluten-go/gluten-go/native/vector/vectortest"
 )
@@ -102,12 +103,11 @@ func BenchmarkDecode(b *testing.B) {
 	for _, level := range kernel.Levels() {
 		b.Run(level.String(), func(b *testing.B) {
 			kernel.Limit(level)
-			b.SetBytes(int64(len(page)))
-			for b.Loop() {
+			kerneltest.Measure(b, len(page)/8, func() {
 				if err := Decode(dst, block); err != nil {
 					b.Fatal(err)
 				}
-			}
+			}, kerneltest.Copy(len(page)))
 		})
 	}
 }
