@@ -16,6 +16,7 @@ interface Suite {
       case "tpch" -> new Tpch();
       case "tpcds" -> new Tpcds(false);
       case "tpcds-partitioned" -> new Tpcds(true);
+      case "clicks" -> new Clicks();
       case "operators" -> new Operators();
       case "functions" -> new Functions();
       case "etl" -> new Etl();
@@ -23,7 +24,8 @@ interface Suite {
           throw new UsageException(
               "SUITE="
                   + name
-                  + " is not one of: tpch, tpcds, tpcds-partitioned, operators, functions, etl");
+                  + " is not one of: tpch, tpcds, tpcds-partitioned, clicks, operators, functions,"
+                  + " etl");
     };
   }
 
