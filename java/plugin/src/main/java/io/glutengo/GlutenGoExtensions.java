@@ -17,6 +17,7 @@ import io.glutengo.join.ShuffledHashJoinExecTransformer;
 import io.glutengo.join.SortMergeJoinExecTransformer;
 import io.glutengo.plan.OffloadRule;
 import io.glutengo.plan.Offloader;
+import io.glutengo.plan.SmallColumnarToRowExec;
 import io.glutengo.project.ProjectExecTransformer;
 import io.glutengo.rewrite.BroadcastStrategy;
 import io.glutengo.rewrite.Rewrites;
@@ -193,7 +194,8 @@ public class GlutenGoExtensions extends AbstractFunction1<SparkSessionExtensions
 
   private static SparkPlan fixTransitions(SparkPlan plan) {
     SparkPlan fixed = SparkUnions.keepPartitioning(BroadcastPlacement.fixTransitions(plan));
-    return LocalTableScanExecTransformer.belowNativeNodes(BatchSources.fixTransitions(fixed));
+    return SmallColumnarToRowExec.atRoot(
+        LocalTableScanExecTransformer.belowNativeNodes(BatchSources.fixTransitions(fixed)));
   }
 
   private static SparkPlan topN(TakeOrderedAndProjectExec top) {

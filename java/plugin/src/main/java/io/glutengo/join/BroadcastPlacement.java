@@ -2,6 +2,7 @@ package io.glutengo.join;
 
 import io.glutengo.plan.Offloader;
 import io.glutengo.plan.Scala;
+import io.glutengo.plan.SmallColumnarToRowExec;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
@@ -56,8 +57,9 @@ public final class BroadcastPlacement {
 
   private static SparkPlan columnar(SparkPlan plan) {
     SparkPlan top = plan instanceof WholeStageCodegenExec codegen ? codegen.child() : plan;
-    if (top instanceof ColumnarToRowExec transition) {
-      return transition.child() instanceof InputAdapter input ? input.child() : transition.child();
+    if (top instanceof ColumnarToRowExec || top instanceof SmallColumnarToRowExec) {
+      SparkPlan columns = top.children().head();
+      return columns instanceof InputAdapter input ? input.child() : columns;
     }
     return plan.supportsColumnar() ? plan : new RowToColumnarExec(plan);
   }

@@ -100,7 +100,7 @@ abstract class JoinExecTransformer<T extends SparkPlan> extends MirrorExec<T> {
 
   @Override
   protected final Set<Metric> reported() {
-    return Metric.SPILLING;
+    return Metric.spillingOver(Scala.list(expressions()));
   }
 
   /** Returns the join of two inputs, with this node's output. */

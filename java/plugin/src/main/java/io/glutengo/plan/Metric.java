@@ -1,11 +1,14 @@
 package io.glutengo.plan;
 
 import io.glutengo.substrait.Capabilities;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.SparkContext;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 
@@ -29,6 +32,9 @@ public enum Metric {
   /** What a node reports that also keeps rows. */
   public static final Set<Metric> SPILLING = with(STREAMING, PEAK_MEMORY, SPILL);
 
+  private static final Set<Metric> SPILLING_COLUMNS =
+      with(Set.of(), OUTPUT_ROWS, TIME, PEAK_MEMORY, SPILL);
+
   private final int position;
   private final String key;
   private final String description;
@@ -44,6 +50,11 @@ public enum Metric {
     all.addAll(metrics);
     all.addAll(List.of(more));
     return Collections.unmodifiableSet(all);
+  }
+
+  /** Returns what a node reports that keeps rows, and evaluates only some values. */
+  public static Set<Metric> spillingOver(Collection<Expression> values) {
+    return values.stream().allMatch(Attribute.class::isInstance) ? SPILLING_COLUMNS : SPILLING;
   }
 
   /** Returns the metric's key in {@code SparkPlan.metrics}. */

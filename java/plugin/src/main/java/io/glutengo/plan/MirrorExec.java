@@ -12,6 +12,7 @@ public abstract class MirrorExec<T extends SparkPlan> extends NativeExec {
   private static final long serialVersionUID = 1L;
 
   private transient volatile T original;
+  private final Lazy<scala.collection.immutable.List<Attribute>> output = new Lazy<>();
 
   protected MirrorExec(Object... arguments) {
     super(arguments);
@@ -29,7 +30,7 @@ public abstract class MirrorExec<T extends SparkPlan> extends NativeExec {
 
   @Override
   public scala.collection.immutable.List<Attribute> output() {
-    return Scala.seq(original().output());
+    return output.get(() -> Scala.<Attribute>seq(original().output()));
   }
 
   @Override
@@ -54,6 +55,6 @@ public abstract class MirrorExec<T extends SparkPlan> extends NativeExec {
 
   @Override
   public String verboseStringWithOperatorId() {
-    return explainedAs(original());
+    return explainedAs(original(), () -> "");
   }
 }

@@ -12,6 +12,10 @@ public abstract class NativeExchange extends Exchange implements NativeNode {
 
   private final List<Object> arguments;
 
+  // AQE describes the whole plan to the UI again whenever it starts a stage.
+  private final Lazy<String> name = new Lazy<>();
+  private final Lazy<String> argumentText = new Lazy<>();
+
   /** Takes the subclass's arguments (see {@link NativeNode}), of which one is the child. */
   protected NativeExchange(Object... arguments) {
     this.arguments = List.of(arguments);
@@ -40,6 +44,18 @@ public abstract class NativeExchange extends Exchange implements NativeNode {
   @Override
   public scala.collection.immutable.List<Attribute> output() {
     return Scala.seq(child().output());
+  }
+
+  @Override
+  public final String nodeName() {
+    return name.get(super::nodeName);
+  }
+
+  @Override
+  public final String argString(int maxFields) {
+    return maxFields == conf().maxToStringFields()
+        ? argumentText.get(() -> super.argString(maxFields))
+        : super.argString(maxFields);
   }
 
   @Override

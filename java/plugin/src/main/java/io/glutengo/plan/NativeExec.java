@@ -4,7 +4,9 @@ import io.substrait.proto.Rel;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -24,6 +26,12 @@ public abstract class NativeExec extends SparkPlan implements NativeNode {
   private final List<Object> arguments;
   private final scala.collection.immutable.List<SparkPlan> children;
   private final Lazy<NodeMetrics> nodeMetrics = new Lazy<>();
+
+  // AQE describes the whole plan to the UI again whenever it starts a stage.
+  private final Lazy<String> name = new Lazy<>();
+  private final Lazy<String> line = new Lazy<>();
+  private final Lazy<String> details = new Lazy<>();
+  private final Lazy<scala.collection.immutable.Map<String, SQLMetric>> metrics = new Lazy<>();
 
   /** Takes the subclass's arguments. The plans among them, alone or in a Seq, are its children. */
   protected NativeExec(Object... arguments) {
@@ -64,14 +72,45 @@ public abstract class NativeExec extends SparkPlan implements NativeNode {
   }
 
   /** Returns the entry of one of Spark's nodes in EXPLAIN FORMATTED, under this node's heading. */
-  protected final String explainedAs(SparkPlan node) {
+  protected final String explainedAs(SparkPlan node, Supplier<String> moreLines) {
+    return "\n" + formattedNodeName() + details.get(() -> withoutHeading(node) + moreLines.get());
+  }
+
+  private static String withoutHeading(SparkPlan node) {
     String entry = node.verboseStringWithOperatorId();
-    return "\n" + formattedNodeName() + entry.substring(entry.indexOf('\n', 1));
+    return entry.substring(entry.indexOf('\n', 1));
   }
 
   @Override
-  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return Scala.map(nodeMetrics().byKey());
+  public String nodeName() {
+    return name.get(super::nodeName);
+  }
+
+  /** Returns the node's line in EXPLAIN. */
+  protected String describe(int maxFields) {
+    return super.simpleString(maxFields);
+  }
+
+  @Override
+  public final String simpleString(int maxFields) {
+    return maxFields == conf().maxToStringFields()
+        ? line.get(() -> describe(maxFields))
+        : describe(maxFields);
+  }
+
+  /** Returns the metrics that the driver sets, by their keys. */
+  protected Map<String, SQLMetric> driverMetrics() {
+    return Map.of();
+  }
+
+  @Override
+  public final scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    return metrics.get(
+        () -> {
+          Map<String, SQLMetric> all = nodeMetrics().byKey();
+          all.putAll(driverMetrics());
+          return Scala.map(all);
+        });
   }
 
   @Override

@@ -37,6 +37,7 @@ public final class FileSourceScanExecTransformer extends NativeExec {
   private final Seq<Expression> dataFilters;
   private final Seq<Expression> conditions;
   private final Lazy<FileSourceScanExec> sparkScan = new Lazy<>();
+  private final Lazy<scala.collection.immutable.List<Attribute>> output = new Lazy<>();
 
   /**
    * Takes the expressions of Spark's scan apart from the rest of it, so that Spark can rewrite
@@ -88,7 +89,11 @@ public final class FileSourceScanExecTransformer extends NativeExec {
 
   @Override
   public scala.collection.immutable.List<Attribute> output() {
-    // A filter knows which columns it leaves with no nulls.
+    return output.get(this::filteredColumns);
+  }
+
+  /** A filter knows which columns it leaves with no nulls. */
+  private scala.collection.immutable.List<Attribute> filteredColumns() {
     return condition()
         .map(condition -> Scala.<Attribute>seq(new FilterExec(condition, sparkScan()).output()))
         .orElseGet(() -> Scala.<Attribute>seq(columns));
@@ -124,14 +129,12 @@ public final class FileSourceScanExecTransformer extends NativeExec {
   }
 
   @Override
-  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    Map<String, SQLMetric> metrics = nodeMetrics().byKey();
-    metrics.putAll(Scala.map(sparkScan().driverMetrics()));
-    return Scala.map(metrics);
+  protected Map<String, SQLMetric> driverMetrics() {
+    return Scala.map(sparkScan().driverMetrics());
   }
 
   @Override
-  public String simpleString(int maxFields) {
+  protected String describe(int maxFields) {
     // Spark's scan knows how to shorten and redact its details.
     return "%s %s, Filters: %s"
         .formatted(
@@ -142,7 +145,8 @@ public final class FileSourceScanExecTransformer extends NativeExec {
 
   @Override
   public String verboseStringWithOperatorId() {
-    return explainedAs(sparkScan()) + condition().map("Condition : %s\n"::formatted).orElse("");
+    return explainedAs(
+        sparkScan(), () -> condition().map("Condition : %s\n"::formatted).orElse(""));
   }
 
   @Override

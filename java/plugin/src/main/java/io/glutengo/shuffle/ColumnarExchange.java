@@ -6,6 +6,7 @@ import io.glutengo.plan.NodeMetrics;
 import io.glutengo.plan.Scala;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
 import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkContext;
@@ -44,6 +45,7 @@ public final class ColumnarExchange extends SparkLineExchange {
   private final Option<Object> advisorySize;
 
   private final Lazy<Meters> meters = new Lazy<>();
+  private final Lazy<scala.collection.immutable.Map<String, SQLMetric>> metrics = new Lazy<>();
   private final Lazy<ShuffleDependency<Object, InternalRow, InternalRow>> dependency = new Lazy<>();
   private final Lazy<Future<MapOutputStatistics>> statistics = new Lazy<>();
 
@@ -82,8 +84,9 @@ public final class ColumnarExchange extends SparkLineExchange {
     return meters.get(
         () -> {
           SparkContext context = sparkContext();
+          Set<Metric> reported = Metric.spillingOver(MapStage.keys(partitioning));
           return new Meters(
-              NodeMetrics.create(context, Metric.with(Metric.SPILLING, Metric.ROW_BYTES)),
+              NodeMetrics.create(context, Metric.with(reported, Metric.ROW_BYTES)),
               SQLShuffleReadMetricsReporter.createShuffleReadMetrics(context),
               SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(context),
               SQLMetrics.createMetric(context, "number of partitions"));
@@ -92,6 +95,10 @@ public final class ColumnarExchange extends SparkLineExchange {
 
   @Override
   public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    return metrics.get(this::allMetrics);
+  }
+
+  private scala.collection.immutable.Map<String, SQLMetric> allMetrics() {
     Map<String, SQLMetric> all = meters().engine.byKey();
     all.putAll(Scala.map(meters().read));
     all.putAll(Scala.map(meters().write));

@@ -1,6 +1,7 @@
 package io.glutengo.sort;
 
 import io.glutengo.plan.NativeNode;
+import io.glutengo.plan.RowNode;
 import io.glutengo.plan.Scala;
 import io.glutengo.plan.StaysOnSpark;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
  * to rows. This node, above it, is Spark's way of asking for ever more partitions until it has
  * enough.
  */
-public final class ColumnarCollectLimitExec extends SparkPlan implements NativeNode {
+public final class ColumnarCollectLimitExec extends RowNode {
   private static final long serialVersionUID = 1L;
 
   private final CollectLimitExec gatherer;
@@ -69,29 +70,12 @@ public final class ColumnarCollectLimitExec extends SparkPlan implements NativeN
   }
 
   @Override
-  public scala.collection.immutable.List<SparkPlan> children() {
-    return Scala.seqOf(gatherer.child());
-  }
-
-  /** Overrides Spark's method under Scala 2.12. */
-  @SuppressWarnings("MissingOverride")
-  public SparkPlan withNewChildrenInternal(scala.collection.IndexedSeq<SparkPlan> plans) {
-    return new ColumnarCollectLimitExec(gatherer.limit(), gatherer.offset(), plans.head());
-  }
-
-  /** Overrides Spark's method under Scala 2.13. */
-  @SuppressWarnings("MissingOverride")
-  public SparkPlan withNewChildrenInternal(scala.collection.immutable.IndexedSeq<SparkPlan> plans) {
-    return withNewChildrenInternal((scala.collection.IndexedSeq<SparkPlan>) plans);
+  protected SparkPlan child() {
+    return gatherer.child();
   }
 
   @Override
-  public boolean equals(Object other) {
-    return sameArguments(other);
-  }
-
-  @Override
-  public int hashCode() {
-    return super.hashCode();
+  protected SparkPlan over(SparkPlan input) {
+    return new ColumnarCollectLimitExec(gatherer.limit(), gatherer.offset(), input);
   }
 }

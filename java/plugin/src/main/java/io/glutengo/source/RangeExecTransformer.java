@@ -62,7 +62,7 @@ public final class RangeExecTransformer extends MirrorExec<RangeExec> {
   }
 
   @Override
-  public String simpleString(int maxFields) {
+  protected String describe(int maxFields) {
     return "%s (%d, %d, step=%d, splits=%d)".formatted(nodeName(), start, end, step, slices);
   }
 

@@ -6,9 +6,11 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.internal.SQLConf;
@@ -22,6 +24,17 @@ final class Accessors {
   private static final String ZONE = "zone:";
 
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** Asking a class for its methods copies all of them, and Catalyst's have hundreds. */
+  private static final ClassValue<Map<String, Method>> GETTERS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Method> computeValue(Class<?> type) {
+          return Arrays.stream(type.getMethods())
+              .filter(method -> method.getParameterCount() == 0)
+              .collect(Collectors.toMap(Method::getName, method -> method, (a, b) -> a));
+        }
+      };
 
   private Accessors() {}
 
@@ -77,10 +90,7 @@ final class Accessors {
   }
 
   private static Object member(Object owner, String name) {
-    Optional<Method> accessor =
-        Arrays.stream(owner.getClass().getMethods())
-            .filter(method -> method.getName().equals(name) && method.getParameterCount() == 0)
-            .findFirst();
+    Optional<Method> accessor = Optional.ofNullable(GETTERS.get(owner.getClass()).get(name));
     try {
       Object value = accessor.isPresent() ? accessor.get().invoke(owner) : field(owner, name);
       return value instanceof Option<?> option ? option.getOrElse(() -> null) : value;

@@ -1,10 +1,12 @@
 package io.glutengo.plan;
 
+import static io.glutengo.testing.PlanNodes.all;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.glutengo.Settings;
+import io.glutengo.testing.SparkComparison;
 import io.glutengo.testing.TestSession;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +15,8 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.AfterEach;
@@ -44,6 +48,15 @@ class ActionsTest {
 
   private Object run(Function<Dataset<Row>, Object> action, Map<String, String> settings) {
     return TestSession.with(session.spark(), settings, () -> action.apply(session.sql(QUERY)));
+  }
+
+  @Test
+  void onlyAResultThatIsKnownToBeSmallIsConvertedWithoutGeneratedCode() {
+    SparkPlan few = SparkComparison.of(session.sql(QUERY + " LIMIT 5")).check();
+    assertEquals(1, all(few, SmallColumnarToRowExec.class).size());
+    assertEquals(List.of(), all(few, WholeStageCodegenExec.class));
+    SparkPlan any = SparkComparison.of(session.sql("SELECT * FROM t")).check();
+    assertEquals(List.of(), all(any, SmallColumnarToRowExec.class));
   }
 
   @Test
