@@ -82,6 +82,10 @@ public final class Settings {
       rewrite("earlyAggregation", "a join's side is aggregated before the join");
   public static final Setting<Boolean> SHARED_AGGREGATES =
       rewrite("sharedAggregates", "aggregates over the same tables are computed in one pass");
+  public static final Setting<Boolean> MEASURED_SIDES =
+      rewrite("measuredSides", "a join's small side gets a stage of its own, to be measured");
+  public static final Setting<Boolean> SMALL_SORTS =
+      rewrite("smallSorts", "a small result is sorted in one task, with no shuffle");
 
   public static final Setting<String> SAVE_DIRECTORY =
       declare("saveDir", "", "Where executors dump their tasks for replay.", text -> text);

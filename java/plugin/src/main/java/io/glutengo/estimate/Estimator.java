@@ -20,6 +20,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.RebalancePartitions;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
@@ -102,7 +103,8 @@ public final class Estimator {
             || plan instanceof Window
             || plan instanceof WindowGroupLimit
             || plan instanceof LocalLimit
-            || plan instanceof RepartitionOperation;
+            || plan instanceof RepartitionOperation
+            || plan instanceof RebalancePartitions;
     return addsNoRows ? input : new Estimate(input.rows(), UNBOUNDED, input.columns(), false);
   }
 

@@ -85,7 +85,7 @@ public final class Selectivity {
     // These repeat a join's work, and the join's estimate has it.
     boolean repeats =
         condition instanceof DynamicPruning || condition instanceof BloomFilterMightContain;
-    return repeats ? 1 : OF_ANY_TEST;
+    return repeats || condition instanceof Literal ? 1 : OF_ANY_TEST;
   }
 
   private double comparison(BinaryComparison comparison) {

@@ -10,12 +10,17 @@ import io.glutengo.plan.Supported;
 import io.glutengo.project.FilterExecTransformer;
 import io.glutengo.project.ProjectExecTransformer;
 import io.substrait.proto.Rel;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.execution.ExpandExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
@@ -82,12 +87,53 @@ public final class ExpandExecTransformer extends NativeExec {
 
   /** Leaves grouping sets to an aggregate that may take its rows in any order, and may flush. */
   public static SparkPlan belowFlushingAggregate(SparkPlan input, BaseAggregateExec aggregate) {
-    return Settings.GROUPING_SETS.get(input.conf())
-            && input instanceof ExpandExecTransformer expand
-            && isDeterministic(aggregate)
-            && GroupingSets.find(expand, aggregate).isPresent()
-        ? expand.by(Method.REAGGREGATED)
-        : belowAggregate(input, aggregate);
+    return onTop(input)
+        .filter(expand -> Settings.GROUPING_SETS.get(input.conf()) && isDeterministic(aggregate))
+        .filter(expand -> GroupingSets.find(expand, aggregate).isPresent())
+        .map(expand -> expand.by(Method.REAGGREGATED))
+        .orElseGet(() -> belowAggregate(input, aggregate));
+  }
+
+  /** Returns the same rows as a plan from an expansion, if it is one or a projection of one. */
+  private static Optional<ExpandExecTransformer> onTop(SparkPlan plan) {
+    if (plan instanceof ProjectExecTransformer && isDeterministic(plan)) {
+      return onTop(plan.children().head())
+          .flatMap(expand -> expand.above(Scala.list(plan.expressions())));
+    }
+    return plan instanceof ExpandExecTransformer expand ? Optional.of(expand) : Optional.empty();
+  }
+
+  /** Takes over a projection of its rows, if all that it computes is the same in a row's copies. */
+  private Optional<ExpandExecTransformer> above(List<Expression> projection) {
+    List<Expression> computed = projection.stream().filter(Alias.class::isInstance).toList();
+    if (!computed.stream().allMatch(this::isAlikeInAllCopies)) {
+      return Optional.empty();
+    }
+    List<Attribute> names =
+        projection.stream().map(value -> ((NamedExpression) value).toAttribute()).toList();
+    var rows = new ArrayList<Seq<Expression>>();
+    for (List<Expression> row : values()) {
+      rows.add(Scala.seq(names.stream().map(name -> valueOf(name, row)).toList()));
+    }
+    List<NamedExpression> inputs = Scala.list(child.output());
+    computed.forEach(value -> inputs.add((NamedExpression) value));
+    var input = new ProjectExecTransformer(Scala.seq(inputs), child);
+    Object[] arguments = {Scala.seq(rows), Scala.seq(names), method, input};
+    return Optional.of((ExpandExecTransformer) makeCopy(arguments));
+  }
+
+  /** A UDF would show that it was called less often. */
+  private boolean isAlikeInAllCopies(Expression value) {
+    return !value.exists(UserDefinedExpression.class::isInstance)
+        && Scala.list(value.references().toSeq()).stream()
+            .allMatch(c -> values().stream().allMatch(row -> c.semanticEquals(valueOf(c, row))));
+  }
+
+  /** Returns what a projection puts in a column, or the column if it is not one of this node's. */
+  private Expression valueOf(Attribute column, List<Expression> projection) {
+    int position =
+        Scala.list(columns).stream().map(Attribute::exprId).toList().indexOf(column.exprId());
+    return position < 0 ? column : projection.get(position);
   }
 
   private SparkPlan by(Method other) {

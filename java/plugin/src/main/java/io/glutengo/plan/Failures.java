@@ -113,6 +113,8 @@ public final class Failures {
               : divisor.value() instanceof Double number && number != 0);
     } else if (node instanceof MakeDecimal decimal) {
       return decimal.child() instanceof AggregateExpression;
+    } else if (node instanceof Average && node.dataType().equals(DataTypes.DoubleType)) {
+      return true;
     } else if (node instanceof Sum || node instanceof Average) {
       return leavesRoomForASum(node.children().head());
     }

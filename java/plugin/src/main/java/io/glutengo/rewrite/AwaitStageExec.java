@@ -1,9 +1,11 @@
 package io.glutengo.rewrite;
 
 import io.glutengo.plan.Fragment;
+import io.glutengo.plan.Metric;
 import io.glutengo.plan.NativeExec;
 import io.glutengo.plan.Scala;
 import io.substrait.proto.Rel;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -18,10 +20,12 @@ public final class AwaitStageExec extends NativeExec {
   private static final long serialVersionUID = 1L;
 
   final SparkPlan input;
+  final SparkPlan awaited;
 
   public AwaitStageExec(SparkPlan input, SparkPlan awaited) {
     super(input, awaited);
     this.input = input;
+    this.awaited = awaited;
   }
 
   @Override
@@ -45,6 +49,11 @@ public final class AwaitStageExec extends NativeExec {
   @Override
   public SparkPlan doCanonicalize() {
     return input.canonicalized();
+  }
+
+  @Override
+  protected Set<Metric> reported() {
+    return Set.of();
   }
 
   @Override

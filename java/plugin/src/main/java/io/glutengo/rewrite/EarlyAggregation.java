@@ -2,35 +2,21 @@ package io.glutengo.rewrite;
 
 import io.glutengo.estimate.Estimate;
 import io.glutengo.estimate.Estimator;
-import io.glutengo.plan.Failures;
 import io.glutengo.plan.JoinKind;
 import io.glutengo.plan.Scala;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DecimalType;
-import scala.Option;
 
 /**
  * Aggregates one side of inner joins before them, by the columns that are used above. A group that
@@ -49,15 +35,11 @@ final class EarlyAggregation {
 
   private final Aggregate aggregate;
   private final List<AggregateExpression> calls;
-  private final Map<Expression, Alias> partials = new LinkedHashMap<>();
+  private final SplitCalls split = new SplitCalls();
 
   private EarlyAggregation(Aggregate aggregate) {
     this.aggregate = aggregate;
     this.calls = Trees.calls(aggregate);
-    for (AggregateExpression call : calls) {
-      String name = "early_" + call.aggregateFunction().prettyName();
-      partials.computeIfAbsent(call.canonicalized(), key -> Trees.alias(call, name));
-    }
   }
 
   static LogicalPlan apply(LogicalPlan plan) {
@@ -68,25 +50,17 @@ final class EarlyAggregation {
   }
 
   private Optional<LogicalPlan> rewrite() {
-    if (calls.isEmpty() || !calls.stream().allMatch(this::isMergeable)) {
+    if (calls.isEmpty() || !calls.stream().allMatch(SplitCalls::canSplit)) {
       return Optional.empty();
     }
+    List<NamedExpression> results =
+        Scala.expressions(aggregate.aggregateExpressions()).stream()
+            .map(result -> (NamedExpression) Trees.mapCalls(result, split::merge))
+            .toList();
     // The results may read a grouping column, and no other outside a call.
-    Set<ExprId> used = Trees.references(Scala.list(aggregate.groupingExpressions()));
-    return below(aggregate.child(), used, hasManyWideGroups()).map(this::merging);
-  }
-
-  /** The functions will also see rows that the joins drop, so none may fail. */
-  private boolean isMergeable(AggregateExpression call) {
-    if (call.isDistinct() || !Failures.impossibleIn(call)) {
-      return false;
-    }
-    if (call.aggregateFunction() instanceof Sum sum) {
-      return sum.equals(new Sum(sum.child()));
-    }
-    return call.aggregateFunction() instanceof Count
-        || call.aggregateFunction() instanceof Min
-        || call.aggregateFunction() instanceof Max;
+    List<Expression> keys = Scala.list(aggregate.groupingExpressions());
+    return below(aggregate.child(), Trees.references(keys), hasManyWideGroups())
+        .map(input -> Trees.aggregate(aggregate, keys, results, input));
   }
 
   private boolean hasManyWideGroups() {
@@ -122,7 +96,7 @@ final class EarlyAggregation {
     usedHere.addAll(used);
     boolean savesHere = saves || !(small.isBroadcast() || small.mayGainByBroadcast());
     Set<ExprId> wanted = new HashSet<>(used);
-    partials.values().forEach(partial -> wanted.add(partial.exprId()));
+    split.parts().forEach(part -> wanted.add(part.exprId()));
     return below(large, usedHere, savesHere)
         .or(() -> savesHere ? aggregated(large, usedHere) : Optional.empty())
         .map(small::with)
@@ -134,13 +108,7 @@ final class EarlyAggregation {
         Trees.output(input).stream().filter(column -> used.contains(column.exprId())).toList();
     Estimate estimate = Estimator.of(input);
     // Without ANSI, a partial sum that overflowed would be a null, and be left out of the total.
-    boolean mayOverflow =
-        estimate.rows() > MOST_DECIMALS
-            && calls.stream()
-                .anyMatch(
-                    call ->
-                        call.aggregateFunction() instanceof Sum
-                            && call.dataType() instanceof DecimalType);
+    boolean mayOverflow = estimate.rows() > MOST_DECIMALS && split.hasDecimalSum();
     if (mayOverflow
         || !keys.stream().allMatch(Keys::isPlain)
         || !JoinOrder.mayRunEarlier(input)
@@ -149,31 +117,7 @@ final class EarlyAggregation {
       return Optional.empty();
     }
     var results = new ArrayList<NamedExpression>(keys);
-    results.addAll(partials.values());
+    results.addAll(split.parts());
     return Optional.of(Trees.aggregate(aggregate, keys, results, input));
-  }
-
-  private LogicalPlan merging(LogicalPlan input) {
-    List<NamedExpression> results =
-        Scala.expressions(aggregate.aggregateExpressions()).stream()
-            .map(result -> (NamedExpression) Trees.mapCalls(result, this::merge))
-            .toList();
-    return Trees.aggregate(aggregate, Scala.list(aggregate.groupingExpressions()), results, input);
-  }
-
-  private Expression merge(AggregateExpression call) {
-    Attribute partial = partials.get(call.canonicalized()).toAttribute();
-    if (call.aggregateFunction() instanceof Min) {
-      return new Min(partial).toAggregateExpression();
-    } else if (call.aggregateFunction() instanceof Max) {
-      return new Max(partial).toAggregateExpression();
-    }
-    Expression sum = new Sum(partial).toAggregateExpression();
-    if (call.aggregateFunction() instanceof Count) {
-      return new Coalesce(Scala.<Expression>seqOf(sum, new Literal(0L, DataTypes.LongType)));
-    }
-    return sum.dataType().equals(call.dataType())
-        ? sum
-        : new Cast(sum, call.dataType(), Option.empty());
   }
 }

@@ -36,6 +36,9 @@ final class JoinOrder {
 
   /** Reorders what has yet to run, where a finished stage is far from its estimate. */
   static LogicalPlan fromFinishedStages(LogicalPlan plan) {
+    if (!plan.exists(JoinOrder::surprises)) {
+      return plan;
+    }
     return reorder(
         plan, Marks::isAdaptive, graph -> graph.inputs.stream().anyMatch(JoinOrder::surprises));
   }

@@ -19,6 +19,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.RebalancePartitions;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.types.AtomicType;
@@ -93,7 +94,8 @@ record Keys(SortedMap<Integer, Expression> byPosition) {
       }
       return substituted(columns);
     }
-    boolean passes = node instanceof Filter || node instanceof Join;
+    boolean passes =
+        node instanceof Filter || node instanceof Join || node instanceof RebalancePartitions;
     return map(key -> passes && Trees.readsOnly(key, child) ? key : null);
   }
 

@@ -55,7 +55,7 @@ public final class Rewrites extends Rule<LogicalPlan> {
 
   private static LogicalPlan adapt(LogicalPlan plan) {
     if (!plan.containsPattern(TreePattern.JOIN())) {
-      return plan;
+      return run(Settings.SMALL_SORTS, SmallSorts::apply, plan);
     }
     LogicalPlan ordered = SmallSideFirst.withoutStandIns(plan);
     if (!PartitionFilters.areIn(plan)) {
@@ -94,6 +94,7 @@ public final class Rewrites extends Rule<LogicalPlan> {
     }
     LogicalPlan rewritten = joins(run(Settings.SHARED_AGGREGATES, SharedAggregates::apply, query));
     Marks.place(rewritten);
+    rewritten = run(Settings.MEASURED_SIDES, MeasuredSides::apply, rewritten);
     rewritten.setTagValue(DONE, true);
     return rewritten;
   }
@@ -112,7 +113,7 @@ public final class Rewrites extends Rule<LogicalPlan> {
     return node instanceof LogicalRelation table && table.relation().sizeInBytes() >= bytes;
   }
 
-  private static boolean seesPartitionsOrDroppedRows(LogicalPlan node) {
+  static boolean seesPartitionsOrDroppedRows(LogicalPlan node) {
     return node instanceof Sample
         || node instanceof CollectMetrics
         || !Trees.expressions(node).stream().allMatch(Expression::deterministic);
@@ -124,7 +125,7 @@ public final class Rewrites extends Rule<LogicalPlan> {
         bare ->
             run(
                 Settings.EARLY_AGGREGATION,
-                EarlyAggregation::apply,
+                ordered -> DistinctMatches.apply(EarlyAggregation.apply(ordered)),
                 run(Settings.JOIN_ORDER, JoinOrder::fromFooters, bare)));
   }
 

@@ -22,7 +22,9 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -30,12 +32,14 @@ import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import scala.Option;
 
 /**
  * Computes in one pass the aggregates that have the same keys over the same tables, and differ in
  * their functions and filters. Each becomes a view of a copy of one aggregate, whose functions have
- * FILTER clauses. Spark then reuses that aggregate's exchange, also across subqueries.
+ * FILTER clauses. A filter on the keys picks groups instead. Spark then reuses that aggregate's
+ * exchange, also across subqueries.
  */
 final class SharedAggregates {
   /** Each copy holds the functions of all, so the plan grows with the square of this. */
@@ -101,12 +105,28 @@ final class SharedAggregates {
         && Scala.list(aggregate.groupingExpressions()).stream()
             .allMatch(key -> key instanceof Attribute && Keys.isPlain(key))
         && Trees.calls(aggregate).stream()
-            .allMatch(c -> !c.isDistinct() && Failures.impossibleIn(c));
+            .allMatch(c -> !c.isDistinct() && (Failures.impossibleIn(c) || failsOnlyAtTheEnd(c)));
+  }
+
+  /** The overflow of a decimal sum is a null in its buffer, which fails the result of one group. */
+  private static boolean failsOnlyAtTheEnd(AggregateExpression call) {
+    return (call.aggregateFunction() instanceof Sum || call.aggregateFunction() instanceof Average)
+        && call.dataType() instanceof DecimalType
+        && call.filter().isEmpty()
+        && Failures.impossibleIn(call.aggregateFunction().children().head());
+  }
+
+  private static Set<Expression> fallibleCalls(Member member) {
+    return Trees.calls(member.aggregate).stream()
+        .filter(call -> !Failures.impossibleIn(call))
+        .map(member.input::canonical)
+        .collect(Collectors.toSet());
   }
 
   private static List<Object> identity(Member member) {
     return List.of(
         member.input.identity(),
+        fallibleCalls(member),
         Scala.list(member.aggregate.groupingExpressions()).stream()
             .map(member.input::canonical)
             .collect(Collectors.toSet()));
@@ -121,6 +141,9 @@ final class SharedAggregates {
   }
 
   private void addViews(Map<LogicalPlan, LogicalPlan> views) {
+    if (!fallibleCalls(members.get(0)).isEmpty() && !oneHasAllGroups()) {
+      return;
+    }
     var results = new ArrayList<List<NamedExpression>>();
     var presence = new ArrayList<List<Expression>>();
     for (int i = 0; i < members.size(); i++) {
@@ -139,6 +162,17 @@ final class SharedAggregates {
     }
   }
 
+  /** Tells whether Spark too would compute each group that the shared aggregate has. */
+  private boolean oneHasAllGroups() {
+    return ownFilters.stream().anyMatch(List::isEmpty)
+        && ownFilters.stream().flatMap(List::stream).allMatch(this::picksGroups);
+  }
+
+  private boolean picksGroups(Expression filter) {
+    return !keys().isEmpty()
+        && Trees.references(keys()).containsAll(Trees.references(List.of(filter)));
+  }
+
   private List<NamedExpression> results(int index) {
     Member member = members.get(index);
     Map<ExprId, Attribute> columns = member.input.columnsIn(input);
@@ -153,16 +187,18 @@ final class SharedAggregates {
 
   /** A member has a group only if one of the group's rows passes its own filters. */
   private List<Expression> presence(int index) {
-    if (ownFilters.get(index).isEmpty() || keys().isEmpty()) {
-      return List.of();
+    var tests = new ArrayList<>(ownFilters.get(index));
+    if (tests.removeIf(filter -> !picksGroups(filter)) && !keys().isEmpty()) {
+      var rows = new Count(Scala.<Expression>seqOf(new Literal(1, DataTypes.IntegerType)));
+      Expression count = filtered(rows.toAggregateExpression(), index);
+      tests.add(new GreaterThan(count, new Literal(0L, DataTypes.LongType)));
     }
-    var rows = new Count(Scala.<Expression>seqOf(new Literal(1, DataTypes.IntegerType)));
-    Expression count = filtered(rows.toAggregateExpression(), index);
-    return List.of(new GreaterThan(count, new Literal(0L, DataTypes.LongType)));
+    return tests;
   }
 
   private Attribute filtered(AggregateExpression call, int index) {
     var conjuncts = new ArrayList<>(ownFilters.get(index));
+    conjuncts.removeIf(this::picksGroups);
     Scala.optional(call.filter()).ifPresent(conjuncts::add);
     var shared =
         new AggregateExpression(
@@ -213,7 +249,9 @@ final class SharedAggregates {
     return false;
   }
 
-  /** Prices an aggregate in rough nanoseconds. Its last step runs once for each use. */
+  /**
+   * Prices an aggregate in rough nanoseconds. Its groups are written once, and read by each use.
+   */
   private static double cost(Aggregate aggregate, int uses) {
     List<LogicalPlan> nodes = Trees.nodes(aggregate);
     Set<ExprId> read =
@@ -232,6 +270,6 @@ final class SharedAggregates {
     double perRow = Trees.calls(aggregate).size() * PER_CALL;
     return cost
         + Estimator.of(aggregate.child()).rows() * perRow
-        + Estimator.of(aggregate).rows() * (PER_GROUP + perRow) * uses;
+        + Estimator.of(aggregate).rows() * (PER_GROUP + perRow) * (1 + uses) / 2;
   }
 }

@@ -70,7 +70,7 @@ public final class SmallSideFirst {
         .findFirst();
   }
 
-  private static boolean isWorthWaitingFor(JoinSide side) {
+  static boolean isWorthWaitingFor(JoinSide side) {
     if (side.isBroadcast() || side.opposite().isBroadcast()) {
       return side.isBroadcast() && RuntimeFilters.areLikelyFrom(side);
     }
@@ -104,8 +104,25 @@ public final class SmallSideFirst {
       return plan;
     }
     return Offloader.mapChildren(
-        plan,
-        child -> isToHold(plan) ? new AwaitStageExec(child, standIn(stage)) : await(child, stage));
+        plan, child -> isToHold(plan) ? waiting(child, stage) : await(child, stage));
+  }
+
+  /**
+   * A wait for a running stage needs no other, since AQE plans again when that ends. An exchange
+   * may prove to have run already, and AQE prepares each stand-in for one as a stage.
+   */
+  private static SparkPlan waiting(SparkPlan input, SparkPlan stage) {
+    if (input instanceof AwaitStageExec wait
+        && wait.awaited instanceof QueryStageExec running
+        && !running.isMaterialized()) {
+      return input;
+    }
+    return new AwaitStageExec(
+        stage instanceof QueryStageExec ? withoutWaits(input) : input, standIn(stage));
+  }
+
+  private static SparkPlan withoutWaits(SparkPlan input) {
+    return input instanceof AwaitStageExec wait ? withoutWaits(wait.input) : input;
   }
 
   /** Tells whether a node is a large shuffle that needs no other. */
@@ -113,10 +130,7 @@ public final class SmallSideFirst {
     if (!(plan instanceof ShuffleExchangeLike)) {
       return false;
     }
-    SparkPlan input = plan.children().head();
-    while (input instanceof AwaitStageExec wait) {
-      input = wait.input;
-    }
+    SparkPlan input = withoutWaits(plan.children().head());
     return !input.exists(ShuffleExchangeLike.class::isInstance) && readsManyRows(input);
   }
 

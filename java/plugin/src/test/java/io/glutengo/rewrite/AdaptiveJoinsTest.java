@@ -14,6 +14,7 @@ import io.glutengo.testing.TestSession;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.RebalancePartitions;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,10 @@ class AdaptiveJoinsTest {
   private static final String FEW_ITEMS = "(SELECT * FROM items WHERE brand = 1) i";
   private static final String JOIN =
       "SELECT * FROM sales s %s JOIN " + FEW_ITEMS + " ON s.item = i.id";
+  private static final String BUSY_CUSTOMERS =
+      "SELECT s.* FROM sales s %s JOIN (SELECT customer FROM sales GROUP BY customer HAVING %s) c"
+          + " ON s.customer = c.customer";
+  private static final Map<String, String> ROOMY = Map.of("spark.driver.maxResultSize", "1g");
   private static final Map<String, String> NO_BROADCAST = without(Settings.BROADCAST_BY_SIZE);
 
   private final Shop shop = new Shop();
@@ -166,6 +171,53 @@ class AdaptiveJoinsTest {
     String half = "SELECT d.id FROM days d ANTI JOIN regions r ON d.id = r.id + %d";
     String days = half.formatted(1) + " UNION ALL " + half.formatted(9);
     shop.run(NO_BROADCAST, "SELECT s.id FROM sales s JOIN (%s) u ON s.day = u.id".formatted(days));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INNER", "SEMI", "ANTI"})
+  void measuresGroupsThatNeedNoShuffleForTheirJoin(String type) {
+    String query = BUSY_CUSTOMERS.formatted(type, "count(*) > 17");
+    SparkPlan plan = shop.run(query);
+    assertTrue(broadcasts(plan), plan::toString);
+    assertTrue(mostShuffledRows(plan) < 1000, plan::toString);
+    assertFalse(broadcasts(shop.run(without(Settings.MEASURED_SIDES), query)));
+  }
+
+  @Test
+  void addsNoShuffleThatCannotPayOrRunsWhatCanFail() {
+    String query = BUSY_CUSTOMERS.formatted("INNER", "count(*) > 17");
+    var large = new HashMap<>(Shop.largeCluster());
+    large.putAll(ROOMY);
+    assertTrue(rebalances(large, query));
+    large.put("spark.driver.maxResultSize", "100");
+    assertFalse(rebalances(large, query));
+    assertFalse(rebalances(Map.of("spark.sql.adaptive.enabled", "false"), query));
+    assertFalse(rebalances(ROOMY, query.replace("SELECT s.*", "SELECT /*+ MERGE(c) */ s.*")));
+    assertFalse(rebalances(ROOMY, BUSY_CUSTOMERS.formatted("FULL", "count(*) > 17")));
+    assertFalse(rebalances(ROOMY, BUSY_CUSTOMERS.formatted("INNER", "true")));
+    assertFalse(rebalances(ROOMY, BUSY_CUSTOMERS.formatted("INNER", "sum(big) > 17")));
+  }
+
+  private boolean rebalances(Map<String, String> settings, String query) {
+    return shop.optimized(settings, query).exists(RebalancePartitions.class::isInstance);
+  }
+
+  @Test
+  void filtersInASubqueryByATableThatTheOuterQueryHasBroadcast() {
+    String join =
+        "SELECT %s n FROM (SELECT item, day, count(*) c FROM %s GROUP BY item, day) s JOIN "
+            + FEW_ITEMS
+            + " ON s.item = i.id";
+    String query =
+        "SELECT * FROM (%s) WHERE n > (%s)"
+            .formatted(
+                join.formatted("sum(c)", "sales"),
+                join.formatted("max(c)", "(SELECT item, units day FROM returns)"));
+    var settings = new HashMap<>(Map.of("spark.sql.autoBroadcastJoinThreshold", "3k"));
+    SparkPlan plan = shop.run(settings, query);
+    assertEquals(2, filters(plan), plan::toString);
+    settings.putAll(without(Settings.MEASURED_SIDES));
+    assertEquals(1, filters(shop.run(settings, query)));
   }
 
   @Test

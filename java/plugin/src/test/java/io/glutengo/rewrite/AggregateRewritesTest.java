@@ -9,10 +9,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.glutengo.Settings;
 import io.glutengo.scan.FileSourceScanExecTransformer;
 import io.glutengo.testing.SparkComparison;
+import io.glutengo.testing.TestSession;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -71,6 +73,73 @@ class AggregateRewritesTest {
     assertFalse(shows("REAGGREGATED", shop.run(query)));
   }
 
+  @ParameterizedTest
+  @CsvSource({"day * 3 + units, true", "grouping_id() * 3 + units, false"})
+  void aggregatesSetsAcrossAProjectionThatIsTheSameForEach(String value, boolean expected) {
+    // Spark computes the repeated operand of nullif in a projection below the aggregate.
+    String query = "SELECT day, item, sum(nullif(%s, 7)) FROM sales GROUP BY ROLLUP (day, item)";
+    SparkPlan plan = shop.run(query.formatted(value));
+    assertTrue(shows("_common_expr", plan), plan::toString);
+    assertEquals(expected, shows("REAGGREGATED", plan), plan::toString);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "false"})
+  void averagesBelowAJoin(String ansi) {
+    String functions =
+        "avg(s.units), avg(big), avg(price), avg(float(day) / 4), avg(price * price),"
+            + " sum(price * 1.25), avg(price * 1.25) FILTER (WHERE day > 99),"
+            + " avg(CAST(price AS DECIMAL(28, 4))) FILTER (WHERE day > 3)";
+    SparkPlan plan =
+        TestSession.with(
+            shop.session.spark(),
+            Map.of("spark.sql.ansi.enabled", ansi),
+            () -> shop.run(OVER_A_JOIN.formatted(functions, "")));
+    assertTrue(shows("early_count", plan), plan::toString);
+  }
+
+  @Test
+  void averagesNoDecimalsEarlyThatCouldOverflow() {
+    Map<String, Boolean> expected = Map.of("avg(s.units)", true, "avg(price * price)", false);
+    expected.forEach(
+        (function, early) -> {
+          String query = OVER_A_JOIN.formatted(function, "");
+          String plan = shop.optimized(Shop.largeCluster(), query).toString();
+          assertEquals(early, plan.contains("early_"), plan);
+        });
+  }
+
+  private boolean dropsRepeats(Map<String, String> settings, String query) {
+    return shop.optimized(settings, query).exists(Aggregate.class::isInstance);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SEMI JOIN sales s ON r.item = s.item AND r.units > s.day",
+        "ANTI JOIN sales s ON r.item <=> s.day",
+        "WHERE units = 1 OR item IN (SELECT day FROM sales)"
+      })
+  void dropsTheRepeatsOfASideThatIsOnlySearched(String join) {
+    String query = "SELECT * FROM returns r " + join;
+    assertTrue(dropsRepeats(Map.of(), query));
+    assertTrue(dropsRepeats(Shop.largeCluster(), query));
+    assertFalse(dropsRepeats(without(Settings.EARLY_AGGREGATION), query));
+    shop.run(query);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "r.* FROM returns r JOIN sales s ON r.item = s.item",
+        "/*+ MERGE(s) */ * FROM returns r SEMI JOIN sales s ON r.item = s.item",
+        "* FROM returns r SEMI JOIN (SELECT int(10 div day) q FROM sales) s ON r.item = q",
+        "* FROM returns r SEMI JOIN (SELECT double(day) d FROM sales) s ON r.item = d"
+      })
+  void keepsRepeatsThatCountAndSidesThatAreHintedOrCanFail(String query) {
+    assertFalse(dropsRepeats(Map.of(), "SELECT " + query));
+  }
+
   @Test
   void aggregatesBelowAJoinWithRepeatedAndNullKeys() {
     String functions =
@@ -92,6 +161,10 @@ class AggregateRewritesTest {
     "sum(big), ''",
     "sum(10 div (s.units + 1)), ''",
     "try_sum(s.units), ''",
+    "try_avg(price * price), ''",
+    "avg(DISTINCT day), ''",
+    "avg(price * price * price), ''",
+    "avg(s.units), FULL",
     "sum(s.units * 1.0 * r.units), ''"
   })
   void aggregatesAboveOuterJoinsAndWhatCanFail(String function, String type) {
@@ -116,6 +189,17 @@ class AggregateRewritesTest {
             .map(each::formatted)
             .collect(Collectors.joining(" UNION ALL "));
     assertEquals(1, scans(shop.run(query)));
+  }
+
+  @Test
+  void sharesASumThatCanOverflowOnlyIfOneUseHasAllItsGroups() {
+    String each = "SELECT day, sum(price * price * price) FROM sales WHERE %s GROUP BY day";
+    String query = each + " UNION ALL " + each;
+    SparkPlan plan = shop.run(query.formatted("units > 1 AND day > 0", "units > 1"));
+    assertEquals(1, scans(plan), plan::toString);
+    assertFalse(shows("FILTER", plan), plan::toString);
+    assertEquals(2, scans(shop.run(query.formatted("day > 0", "day < 19"))));
+    assertEquals(2, scans(shop.run(query.formatted("units > 0", "true"))));
   }
 
   @ParameterizedTest

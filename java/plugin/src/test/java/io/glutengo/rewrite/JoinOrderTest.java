@@ -61,6 +61,24 @@ class JoinOrderTest {
   }
 
   @Test
+  void reordersWhatIsLeftOnceAStageProvesSmall() {
+    // No footer tells that this filter keeps three rows.
+    String query =
+        "SELECT %s count(*), sum(r.units) FROM sales s JOIN returns r ON s.item = r.item"
+            + " JOIN (SELECT day FROM sales WHERE coalesce(id, 0) < 3) t ON t.day = s.day";
+    var settings = new HashMap<>(without(Settings.RUNTIME_FILTERS));
+    settings.put(Settings.STATISTICS_SCALE.key(), "2000");
+    settings.put("spark.driver.maxResultSize", "1g");
+    assertFalse(isReordered(settings, query.formatted("")));
+    long reordered = joinedRows(shop.run(settings, query.formatted("")));
+    long hinted = joinedRows(shop.run(settings, query.formatted("/*+ SHUFFLE_HASH(r) */")));
+    settings.putAll(without(Settings.JOIN_ORDER));
+    long asWritten = joinedRows(shop.run(settings, query.formatted("")));
+    assertTrue(reordered < asWritten * 0.6, reordered + " rows against " + asWritten);
+    assertTrue(hinted >= asWritten, hinted + " rows against " + asWritten);
+  }
+
+  @Test
   void keepsHintsOuterJoinsAndWhatCanFailOrShowsOrder() {
     List<String> queries =
         List.of(

@@ -48,7 +48,9 @@ class RewriteFuzzTest {
           Settings.JOIN_ORDER,
           Settings.GROUPING_SETS,
           Settings.EARLY_AGGREGATION,
-          Settings.SHARED_AGGREGATES);
+          Settings.SHARED_AGGREGATES,
+          Settings.MEASURED_SIDES,
+          Settings.SMALL_SORTS);
 
   private final Dice dice = new Dice(SEED);
 
@@ -123,24 +125,35 @@ class RewriteFuzzTest {
     List<String> keys = dice.several(0, 2, () -> number(visible)).stream().distinct().toList();
     String grouping =
         dice.pick("%s", "%s", "ROLLUP (%s)", "CUBE (%s)").formatted(String.join(", ", keys));
-    return String.join(
-        "\nUNION ALL\n",
-        dice.several(
-            1,
-            2,
-            () -> aggregate(visible, from, keys, keys.isEmpty() ? "" : "GROUP BY " + grouping)));
+    String groupBy = keys.isEmpty() ? "" : "GROUP BY " + grouping;
+    String call = call(visible);
+    String query =
+        String.join(
+            "\nUNION ALL\n",
+            dice.several(
+                1,
+                2,
+                () ->
+                    aggregate(visible, from, keys, dice.oneIn(2) ? call : call(visible), groupBy)));
+    if (dice.oneIn(5)) {
+      String total = aggregate(visible, from, List.of(), call, "");
+      return "SELECT * FROM (%s) WHERE n * 50 > (SELECT n FROM (%s))".formatted(query, total);
+    }
+    return query + (dice.oneIn(2) ? "\nORDER BY n" : "");
   }
 
   private String aggregate(
-      Map<String, Table> visible, CharSequence from, List<String> keys, String grouping) {
+      Map<String, Table> visible,
+      CharSequence from,
+      List<String> keys,
+      String call,
+      String grouping) {
     var results = new ArrayList<>(keys);
-    results.add("count(*)");
-    results.add(
-        dice.pick("sum", "min", "count")
-            + "("
-            + (dice.oneIn(4) ? number(visible) : "t0.price")
-            + ")");
-    List<String> filters = dice.several(0, 2, () -> test(number(visible)));
+    results.add("count(*) n");
+    results.add(call);
+    List<String> filters =
+        dice.several(
+            0, 2, () -> test(!keys.isEmpty() && dice.oneIn(2) ? dice.pick(keys) : number(visible)));
     return "SELECT %s FROM %s\n%s %s"
         .formatted(
             String.join(", ", results),
@@ -149,20 +162,32 @@ class RewriteFuzzTest {
             grouping);
   }
 
+  private String call(Map<String, Table> visible) {
+    String value = dice.oneIn(4) ? number(visible) : dice.pick("t0.price", "t0.price", "t0.units");
+    String argument =
+        dice.pick("%s", "%s", "%s * 1.5", "%1$s * %1$s * %1$s * 1.0", "nullif(%s + 1.0, 3)");
+    return dice.pick("sum", "avg", "min", "count") + "(" + argument.formatted(value) + ")";
+  }
+
   private String source(Table table, String domain) {
-    String columns =
-        Stream.concat(table.keys.values().stream(), table.numbers.stream())
-            .distinct()
+    String key = table.keys.get(domain);
+    List<String> columns =
+        Stream.concat(table.keys.values().stream(), table.numbers.stream()).distinct().toList();
+    String least =
+        columns.stream()
+            .map(column -> column.equals(key) ? key : "min(%1$s) %1$s".formatted(column))
             .collect(Collectors.joining(", "));
     return dice.pick(
             "%1$s",
             "(SELECT * FROM %1$s WHERE %2$s)",
             "(SELECT * FROM %1$s WHERE %2$s)",
             "(SELECT DISTINCT %3$s FROM %1$s)",
+            "(SELECT %5$s FROM %1$s GROUP BY %4$s HAVING count(*) < 9)",
             "(SELECT * FROM %1$s UNION ALL SELECT * FROM %1$s WHERE %2$s)",
             "(FROM (SELECT *, count(*) OVER (PARTITION BY %4$s) n FROM %1$s) SELECT * WHERE n <"
                 + " 99)")
-        .formatted(table.name, test(dice.pick(table.numbers)), columns, table.keys.get(domain));
+        .formatted(
+            table.name, test(dice.pick(table.numbers)), String.join(", ", columns), key, least);
   }
 
   private String number(Map<String, Table> tables) {
