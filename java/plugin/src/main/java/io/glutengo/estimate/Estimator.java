@@ -1,5 +1,6 @@
 package io.glutengo.estimate;
 
+import io.glutengo.Settings;
 import io.glutengo.plan.JoinKind;
 import io.glutengo.plan.Scala;
 import java.util.HashMap;
@@ -41,7 +42,9 @@ public final class Estimator {
   /** Holds for as long as Spark's own statistics of the node do. Tags also pass to copies. */
   private record Memo(LogicalPlan node, Statistics sparks, Estimate estimate) {}
 
-  private record Listing(HadoopFsRelation relation, Optional<ParquetTable> table) {}
+  /** A subquery's relation is the catalog's own node, so its tag outlives the query. */
+  private record Listing(
+      HadoopFsRelation relation, long bytes, int scale, Optional<ParquetTable> table) {}
 
   private static final TreeNodeTag<Memo> MEMO = new TreeNodeTag<>("gluten-go.estimate");
   private static final TreeNodeTag<Listing> LISTING = new TreeNodeTag<>("gluten-go.table");
@@ -143,8 +146,13 @@ public final class Estimator {
   @SuppressWarnings("ReferenceEquality")
   private static Optional<ParquetTable> table(LogicalRelation node, HadoopFsRelation files) {
     Listing listing = Scala.optional(node.getTagValue(LISTING)).orElse(null);
-    if (listing == null || listing.relation != files) {
-      listing = new Listing(files, ParquetTable.of(files));
+    long bytes = files.sizeInBytes();
+    int scale = Settings.STATISTICS_SCALE.get(files.sparkSession().sessionState().conf());
+    if (listing == null
+        || listing.relation != files
+        || listing.bytes != bytes
+        || listing.scale != scale) {
+      listing = new Listing(files, bytes, scale, ParquetTable.of(files));
       node.setTagValue(LISTING, listing);
     }
     return listing.table;
