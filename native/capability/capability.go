@@ -96,8 +96,9 @@ type Signature struct {
 	Result Kinds
 	// Options are accessors of the Catalyst class, whose values the plugin sends as text: "true", "ANSI", "3".
 	// One may be a path, as "options.timeZone", or name a setting, as "conf:spark.sql.mapKeyDedupPolicy", or
-	// a system property, as "property:java.version". A type comes as JSON, and a ZoneId as datetime.ZoneOf reads
-	// it; so does the zone that "zone:PATH" names. What is empty, or what this version of Spark lacks, is left out.
+	// an executor's system property, as "property:java.version", or be "sparkVersion". A type comes as JSON, and
+	// a ZoneId as datetime.ZoneOf reads it; so does the zone that "zone:PATH" names. What is empty, or what this
+	// version of Spark lacks, is left out.
 	Options []string
 	// Defers says which rows the kernel leaves to Spark. It is empty only if there are none.
 	Defers string

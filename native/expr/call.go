@@ -237,7 +237,7 @@ func (s *scope) reachedFailures(node *Node) []error {
 		if rule == DivisorFirst {
 			i = count - 1 - turn
 		}
-		arg, stopsAtNull := node.Args[i], node.stopsAtNull(i) && !computesAll
+		arg, stopsAtNull := node.Args[i], node.stopsAtNull(i) && !computesAll || i == 0 && node.FirstNullStops
 		if arg.IsLiteral() && !stopsAtNull {
 			continue
 		}

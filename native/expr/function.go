@@ -53,6 +53,8 @@ type Site struct {
 	Volatile bool
 	// NeverDefers is set by Bind where the types rule out what the signature's Defers describes.
 	NeverDefers bool
+	// FirstNullStops is set by Bind where Spark computes no other argument if the first is null.
+	FirstNullStops bool
 
 	bounds *bounds // set by RangeKernel
 }

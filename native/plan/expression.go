@@ -43,6 +43,11 @@ func (c *compiler) call(nodes *expr.Compiler, call *pb.Expression_ScalarFunction
 	if err != nil {
 		fault.Raisef("function %q does not number its Catalyst expression", name)
 	}
+	for option := range opts {
+		if c.properties.has(option) {
+			opts[option] = c.properties.text(option)
+		}
+	}
 	site := expr.Site{
 		Type: typeOf(call.GetOutputType()), Options: opts, Catalyst: catalyst, Volatile: opts["volatile"] == "true",
 	}

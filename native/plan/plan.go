@@ -35,6 +35,7 @@ func Compile(serialized []byte) (*Plan, error) {
 	}
 	var root node
 	err := fault.Catch(func() {
+		c.properties = optionsOf(message.GetAdvancedExtensions())
 		if n := len(message.GetRelations()); n != 1 {
 			fault.Raisef("it has %d relations, not 1", n)
 		}

@@ -2,6 +2,8 @@
 package json
 
 import (
+	"strings"
+
 	"github.com/gluten-go/gluten-go/native/capability"
 	"github.com/gluten-go/gluten-go/native/expr"
 	"github.com/gluten-go/gluten-go/native/format/json"
@@ -10,6 +12,15 @@ import (
 
 // OddText describes the texts that a scan leaves undecided.
 const OddText = "texts with single quotes, raw control characters, NaN or invalid UTF-8, or of 16 MiB or 500 levels"
+
+// ofDocument defines a function of a document and paths. Spark 3 computes no path of a null document.
+func ofDocument(name string, bind func(*expr.Site) expr.Kernel) expr.Function {
+	const version = "sparkVersion"
+	return expr.Define(name, func(site *expr.Site) expr.Kernel {
+		site.FirstNullStops = strings.HasPrefix(site.Options[version], "3.")
+		return bind(site)
+	}, capability.String, capability.String).WithNulls(expr.KernelSeesNulls).Reading(version)
+}
 
 // Functions returns the family.
 func Functions() []expr.Function {
@@ -20,8 +31,8 @@ func Functions() []expr.Function {
 			"an interval, a key that is no string or integer, or an option other than ignoreNullFields, the formats and a fixed timeZone"
 	)
 	return []expr.Function{
-		expr.Define("GetJsonObject", bindExtract, text, text).WithNulls(expr.KernelSeesNulls).Deferring(oddValues),
-		expr.Define("JsonTuple", expr.Always(tuple), text, text).Repeating().WithNulls(expr.KernelSeesNulls).Deferring(oddValues),
+		ofDocument("GetJsonObject", bindExtract).Deferring(oddValues),
+		ofDocument("JsonTuple", expr.Always(tuple)).Repeating().Deferring(oddValues),
 		expr.Define("JsonExpressionUtils.lengthOfJsonArray", expr.Always(arrayLength), text).Deferring(OddText),
 		expr.Define("LengthOfJsonArray", expr.Always(arrayLength), text).Deferring(OddText),
 		expr.Define("JsonExpressionUtils.jsonObjectKeys", expr.Always(objectKeys), text).Deferring(OddText),

@@ -42,3 +42,7 @@ SELECT from_json(concat('{"d":"2024-1-', id, '"}'), 'd DATE', map('dateFormat', 
 SET spark.sql.legacy.timeParserPolicy=LEGACY;
 -- allow: JVM expression
 SELECT to_json(struct(at)), from_json(concat('{"d":"2024-13-', id, '"}'), 'd DATE') FROM t;
+-- Whether a path is computed beside a null document depends on Spark's version.
+CREATE TABLE absent USING parquet AS SELECT string(NULL) doc, 0 zero;
+-- allow: Deferred rows
+SELECT get_json_object(doc, string(1 DIV zero)) FROM absent;

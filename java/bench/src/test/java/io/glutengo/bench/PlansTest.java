@@ -26,7 +26,7 @@ class PlansTest {
   }
 
   @Test
-  void showsHiddenSortKeysAndRowsPastTheLimit() throws ReflectiveOperationException {
+  void showsHiddenSortKeysAndRowsPastTheLimit() throws Exception {
     Map<String, String> settings = Map.of("spark.master", "local[1]", "spark.ui.enabled", "false");
     Job job = new Job(Engine.SPARK, settings, Map.of(), List.of(), List.of(), 1, null, null);
     String sql =

@@ -141,7 +141,7 @@ public final class FoldedCall {
     return IntStream.range(0, columns.size())
         .filter(
             i ->
-                node instanceof Attribute one && columns.get(i) instanceof Attribute other
+                (node instanceof Attribute one && columns.get(i) instanceof Attribute other)
                     ? one.exprId().equals(other.exprId())
                     : node.equals(columns.get(i)))
         .findFirst()

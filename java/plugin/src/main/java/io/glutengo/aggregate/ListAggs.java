@@ -18,7 +18,9 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** {@code listagg}, whose children are the value, the delimiter and the order. Spark 3.5 lacks it. */
+/**
+ * {@code listagg}, whose children are the value, the delimiter and the order. Spark 3.5 lacks it.
+ */
 final class ListAggs {
   private ListAggs() {}
 

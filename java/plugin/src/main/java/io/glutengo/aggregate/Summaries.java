@@ -91,7 +91,8 @@ public final class Summaries {
   }
 
   private static FunctionOption option(String name, double... numbers) {
-    String text = Arrays.stream(numbers).mapToObj(Double::toString).collect(Collectors.joining(","));
+    String text =
+        Arrays.stream(numbers).mapToObj(Double::toString).collect(Collectors.joining(","));
     return FunctionOption.newBuilder().setName(name).addPreference(text).build();
   }
 }

@@ -1,5 +1,10 @@
 package io.glutengo.runtime;
 
+import com.google.protobuf.Any;
+import io.glutengo.substrait.Capabilities;
+import io.substrait.proto.AdvancedExtension;
+import io.substrait.proto.Plan;
+import org.apache.commons.lang3.ArrayUtils;
 import io.glutengo.plan.Scala;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -16,6 +21,13 @@ import org.apache.spark.sql.types.DataType;
 /** All that the tasks of a stage need to run one fragment of it, but their ports. */
 public final class NativePlan implements Serializable {
   private static final long serialVersionUID = 1L;
+
+  private static final byte[] PROPERTIES =
+      Plan.newBuilder()
+          .setAdvancedExtensions(
+              AdvancedExtension.newBuilder().setEnhancement(Any.pack(Capabilities.properties())))
+          .build()
+          .toByteArray();
 
   private final byte[] substrait;
   private final List<DataType> outputTypes;
@@ -45,8 +57,9 @@ public final class NativePlan implements Serializable {
     return outputTypes;
   }
 
+  /** Returns the plan as this executor runs it. Protobuf merges messages that follow each other. */
   byte[] substrait() {
-    return substrait;
+    return ArrayUtils.addAll(substrait, PROPERTIES);
   }
 
   EngineSettings settings() {

@@ -20,7 +20,7 @@ import scala.Option;
 /** Reads what a kernel needs of an expression besides its arguments, by the table's names. */
 final class Accessors {
   private static final String SETTING = "conf:";
-  private static final String PROPERTY = "property:";
+  static final String PROPERTY = "property:";
   private static final String ZONE = "zone:";
 
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -43,7 +43,11 @@ final class Accessors {
       return setting(name.substring(SETTING.length()));
     }
     if (name.startsWith(PROPERTY)) {
-      return Optional.ofNullable(System.getProperty(name.substring(PROPERTY.length())));
+      // Each executor supplies its own.
+      return Optional.of("");
+    }
+    if (name.equals("sparkVersion")) {
+      return Optional.of(org.apache.spark.package$.MODULE$.SPARK_VERSION());
     }
     Object owner = Catalyst.invoked(call).orElse(call);
     if (name.startsWith(ZONE)) {

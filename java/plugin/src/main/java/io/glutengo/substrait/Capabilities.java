@@ -1,5 +1,7 @@
 package io.glutengo.substrait;
 
+import com.google.protobuf.Struct;
+import com.google.protobuf.Value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -33,6 +35,21 @@ public final class Capabilities {
   /** Returns the names of a node's counters, in the order in which the engine reports them. */
   public static List<String> metrics() {
     return METRICS;
+  }
+
+  /** Returns this JVM's values of the system properties that kernels read, by their options. */
+  public static Struct properties() {
+    Struct.Builder properties = Struct.newBuilder();
+    FUNCTIONS.values().stream()
+        .flatMap(List::stream)
+        .flatMap(signature -> signature.accessors().stream())
+        .filter(option -> option.startsWith(Accessors.PROPERTY))
+        .forEach(
+            option -> {
+              String value = System.getProperty(option.substring(Accessors.PROPERTY.length()), "");
+              properties.putFields(option, Value.newBuilder().setStringValue(value).build());
+            });
+    return properties.build();
   }
 
   /** Returns whether the engine computes an aggregate function with these arguments. */

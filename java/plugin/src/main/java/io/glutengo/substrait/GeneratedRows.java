@@ -14,8 +14,9 @@ import org.apache.spark.sql.types.DataType;
 import scala.collection.Seq;
 
 /**
- * The rows of a generator that gives a list, as an array of structs. It has the generator's arguments and its name in
- * the capability table, so a kernel can compute it and defer rows as for any function.
+ * The rows of a generator that gives a list, as an array of structs. It has the generator's
+ * arguments and its name in the capability table, so a kernel can compute it and defer rows as for
+ * any function.
  */
 public final class GeneratedRows extends Expression
     implements CodegenFallback, NativeNode, Serializable {

@@ -35,7 +35,8 @@ final class WindowCalls {
                 value.family()),
             new Term(pick + nulls + framed, value.family()),
             new Term(count.replace("%s", value.sql()) + framed, Family.INT),
-            new Term("percentile(" + (isExact ? value.sql() : "1") + ", 0.4)" + framed, Family.FLOAT),
+            new Term(
+                "percentile(" + (isExact ? value.sql() : "1") + ", 0.4)" + framed, Family.FLOAT),
             new Term(aggregate + "(" + value.sql() + ")" + framed, value.family())));
   }
 

@@ -23,7 +23,8 @@ class ZoneOptionsTest {
   @Test
   void everyZoneHasTheOffsetsOfThisJvm() {
     List<String> zones = ZoneId.getAvailableZoneIds().stream().sorted().toList();
-    // Half lie from 1840 to 2050. The rest are half hours of spring and autumn, up to the year 2950.
+    // Half lie from 1840 to 2050. The rest are half hours of spring and autumn, up to the year
+    // 2950.
     String seconds =
         "IF(id % 2 = 0, pmod(xxhash64(id), 6600000000) - 4100000000, (id % 900 + 80) * 31556952"
             + " DIV 1800 * 1800 + (pmod(xxhash64(id), 2000) + IF(id % 4 = 1, 3200, 12800)) * 1800)";
