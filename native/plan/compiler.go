@@ -18,8 +18,8 @@ type compiler struct {
 	functions map[uint32]string // by anchor
 	// properties are those of the JVM that runs the plan, by the functions' options that ask for them.
 	properties options
-	sparkNode int               // where the relation in hand reports its metrics
-	nodes     int
+	sparkNode  int // where the relation in hand reports its metrics
+	nodes      int
 }
 
 type relationMessage interface {

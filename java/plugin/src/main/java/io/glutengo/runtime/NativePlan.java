@@ -1,16 +1,16 @@
 package io.glutengo.runtime;
 
 import com.google.protobuf.Any;
+import io.glutengo.plan.Scala;
 import io.glutengo.substrait.Capabilities;
 import io.substrait.proto.AdvancedExtension;
 import io.substrait.proto.Plan;
-import org.apache.commons.lang3.ArrayUtils;
-import io.glutengo.plan.Scala;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.serializer.SerializerInstance;

@@ -1,10 +1,10 @@
 package io.glutengo.substrait;
 
-import com.google.protobuf.Struct;
-import com.google.protobuf.Value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.protobuf.Struct;
+import com.google.protobuf.Value;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
