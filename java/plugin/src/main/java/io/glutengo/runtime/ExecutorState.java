@@ -1,12 +1,12 @@
 package io.glutengo.runtime;
 
-import org.apache.spark.memory.MemoryMode;
 import io.glutengo.memory.StorageBudget;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.memory.MemoryMode;
 import org.slf4j.LoggerFactory;
 
 /**

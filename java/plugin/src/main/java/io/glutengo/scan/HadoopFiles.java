@@ -1,9 +1,8 @@
 package io.glutengo.scan;
 
 import io.glutengo.memory.Budget;
-import io.glutengo.runtime.ExecutorState;
-import java.util.concurrent.FutureTask;
 import io.glutengo.plan.Scala;
+import io.glutengo.runtime.ExecutorState;
 import io.glutengo.runtime.FileSource;
 import java.io.IOException;
 import java.net.URI;
@@ -15,6 +14,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;

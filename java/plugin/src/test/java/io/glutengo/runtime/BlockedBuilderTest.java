@@ -58,10 +58,12 @@ class BlockedBuilderTest {
     try (var session = new TestSession()) {
       session.setUp("SET spark.sql.adaptive.enabled=false");
       session.setUp(
-          "CREATE TABLE r USING parquet AS SELECT id, repeat(id, 6000000) s FROM range(0, 2, 1, 1)");
+          "CREATE TABLE r USING parquet AS SELECT id, repeat(id, 6000000) s FROM range(0, 2, 1,"
+              + " 1)");
       SparkPlan plan =
           session
-              .sql("SELECT /*+ BROADCAST(r) */ s FROM range(0, 6, 1, 2) l JOIN r ON l.id % 3 = r.id")
+              .sql(
+                  "SELECT /*+ BROADCAST(r) */ s FROM range(0, 6, 1, 2) l JOIN r ON l.id % 3 = r.id")
               .queryExecution()
               .executedPlan();
       joined = only(plan, BroadcastHashJoinExecTransformer.class).executeColumnar();

@@ -1,15 +1,13 @@
 package io.glutengo.scan;
 
-import io.glutengo.memory.StorageBudget;
-import io.glutengo.runtime.ExecutorState;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.types.DataTypes;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.glutengo.memory.StorageBudget;
 import io.glutengo.plan.Metric;
 import io.glutengo.report.NativeCoverage;
+import io.glutengo.runtime.ExecutorState;
 import io.glutengo.testing.SparkComparison;
 import io.glutengo.testing.TestSession;
 import io.glutengo.testing.Variant;
@@ -26,8 +24,10 @@ import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
