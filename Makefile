@@ -101,7 +101,7 @@ lint-go: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...
 
 lint-java:
-	scripts/gradle --quiet --continue -Plint -Pspark=4.1 checkJavaFormat compileTestJava
+	scripts/gradle --quiet --continue -Plint -Pspark=4.1 checkJavaFormat compileTestJava compileScalaSuitesJava
 	scripts/gradle --quiet -Plint -Pspark=3.5 :plugin:compileJava
 
 lint-python: $(PYTHON_TOOLS)

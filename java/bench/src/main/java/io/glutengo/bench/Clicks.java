@@ -128,10 +128,11 @@ final class Clicks implements Suite {
                 "if(%s = 0, cast(%s / 100 AS decimal(9, 2)), NULL) AS revenue"
                     .formatted(random("id", "buys", 200), random("id", "revenue", 50_000))));
     for (int i = 1; i <= 8; i++) {
-      columns.add("int(%s) AS counter%d".formatted(popular("id", "counter" + i, 1 << 2 * i, 1), i));
+      columns.add(
+          "int(%s) AS counter%d".formatted(popular("id", "counter" + i, 1 << (2 * i), 1), i));
       columns.add(
           "if(%s = 0, %s, '') AS tag%d"
-              .formatted(random("visit", "tag" + i, 4 * i), word("visit", i), i));
+              .formatted(random("visit", "tag" + i, 4L * i), word("visit", i), i));
     }
     return columns.toArray(String[]::new);
   }

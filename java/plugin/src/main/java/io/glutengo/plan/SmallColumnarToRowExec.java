@@ -76,7 +76,7 @@ public final class SmallColumnarToRowExec extends RowNode {
         scala.collection.Iterator<ColumnarBatch> batches) {
       UnsafeProjection toRow = InterpretedUnsafeProjection.createProjection(Scala.seq(columns));
       return batches.<InternalRow>flatMap(
-          batch -> Scala.iterator(batch.rowIterator()).<InternalRow>map(toRow::apply));
+          batch -> Scala.iterator(batch.rowIterator()).<InternalRow>map(toRow));
     }
   }
 

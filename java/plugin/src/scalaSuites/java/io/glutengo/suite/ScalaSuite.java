@@ -56,7 +56,10 @@ record ScalaSuite(String name, Map<String, String> excluded) {
 
   Results run(Predicate<String> wanted) throws ReflectiveOperationException {
     Suite suite =
-        (Suite) Class.forName("org.apache.spark.sql." + name).getConstructor().newInstance();
+        Class.forName("org.apache.spark.sql." + name)
+            .asSubclass(Suite.class)
+            .getConstructor()
+            .newInstance();
     var failures = new LinkedHashMap<String, String>();
     int[] passed = {0};
     Reporter reporter =
