@@ -45,6 +45,8 @@ class QueryFuzzTest {
     List<FuzzCase> cases =
         Stream.generate(() -> new FuzzCase(dice, tables)).limit(QUERIES_PER_SEED).toList();
     var session = new TestSession();
+    // This filter takes 0.0 and -0.0 for unequal, and so makes Spark lose rows.
+    session.spark().conf().set("parquet.filter.dictionary.enabled", false);
     tables.forEach(table -> session.setUp(table.creation()));
     return IntStream.range(0, cases.size())
         .mapToObj(i -> dynamicTest("query " + i, () -> cases.get(i).check(session)))
